@@ -13,23 +13,36 @@ static gboolean is_new(const char *what, GxCallSite site)
     return g_hash_table_add(reported, g_strdup_printf("%p:%d:%s", site.file, site.line, what));
 }
 
+/* Takes ownership of the text. */
+static void send_finding(GxFindingKind kind, GxCallSite site, gint64 launch, char *text)
+{
+    GxFinding finding = {.kind = g_strdup(gx_finding_kind_name(kind)),
+                         .message = text,
+                         .file = g_strdup(site.file),
+                         .line = site.line,
+                         .launch = launch,
+                         .count = 1};
+    g_autoptr(GArray) findings = gx_findings_new();
+    g_array_append_val(findings, finding);
+    g_autoptr(GxMessage) message = gx_message_new("finding");
+    gx_findings_write(findings, message->body);
+    gx_session_send(message);
+}
+
 void gx_report_finding(GxFindingKind kind, GxCallSite site, const char *format, ...)
 {
     if (!is_new(gx_finding_kind_name(kind), site))
         return;
     va_list arguments;
     va_start(arguments, format);
-    GxFinding finding = {.kind = g_strdup(gx_finding_kind_name(kind)),
-                         .message = g_strdup_vprintf(format, arguments),
-                         .file = g_strdup(site.file),
-                         .line = site.line,
-                         .count = 1};
+    send_finding(kind, site, 0, g_strdup_vprintf(format, arguments));
     va_end(arguments);
-    g_autoptr(GArray) findings = gx_findings_new();
-    g_array_append_val(findings, finding);
-    g_autoptr(GxMessage) message = gx_message_new("finding");
-    gx_findings_write(findings, message->body);
-    gx_session_send(message);
+}
+
+void gx_report_launch_finding(GxFindingKind kind, GxCallSite site, gint64 launch, const char *text)
+{
+    if (is_new(gx_finding_kind_name(kind), site))
+        send_finding(kind, site, launch, g_strdup(text));
 }
 
 void gx_report_remark(GxCallSite site, const char *format, ...)

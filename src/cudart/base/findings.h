@@ -9,6 +9,9 @@
 void gx_report_finding(GxFindingKind kind, GxCallSite site, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* The same for a fault in the launch with this number, or 0 for one in host code. */
+void gx_report_launch_finding(GxFindingKind kind, GxCallSite site, gint64 launch, const char *text);
+
 /* Sends a "remark" message, with `text`, `file` and `line`. Only the first remark with this format
  * at a line is sent. The site may be {0}. */
 void gx_report_remark(GxCallSite site, const char *format, ...) G_GNUC_PRINTF(2, 3);

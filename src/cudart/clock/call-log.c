@@ -229,6 +229,11 @@ void gx_call_log_work_done(void)
         record->amount = gx_kernel_clock_longest_wait();
 }
 
+gint64 gx_call_log_latest_launch(void)
+{
+    return self.log->launches;
+}
+
 gint64 gx_call_log_next_launch(void)
 {
     LOCK;

@@ -47,6 +47,9 @@ void gx_call_log_work_done(void);
  * logged. */
 gint64 gx_call_log_next_launch(void);
 
+/* Returns the number of the last kernel that was logged. A kernel's threads may call it. */
+gint64 gx_call_log_latest_launch(void);
+
 /* Logs that an event is recorded in the stream, and returns a new number for this recording, which
  * is never 0. */
 guint32 gx_call_log_event(GxLoggedStream stream);

@@ -315,12 +315,29 @@ static gboolean is_for_count(guint64 count)
     return FALSE;
 }
 
+/* Reports a size that has the launch's number of elements times `sizeof` of something smaller. */
+static void report_if_wrong_type(GxAllocation *allocation, const char *size)
+{
+    g_autofree char *operand = NULL;
+    gsize bytes = gx_source_sizeof(size, gx_allocation_name(allocation), &operand);
+    if (bytes > 0 && bytes < allocation->element_bytes && allocation->bytes % bytes == 0 &&
+        is_for_count(allocation->bytes / bytes))
+        gx_report_finding(GX_FINDING_ALLOCATION_TOO_SMALL, allocation->site,
+                          _("%s() is given a size with sizeof(%s), which is %u bytes, but the "
+                            "kernel “%s” uses elements of %u bytes, and goes beyond the "
+                            "allocation. Use sizeof of the element’s type."),
+                          allocation->function, operand, (unsigned)bytes, current->kernel->name,
+                          allocation->element_bytes);
+}
+
 void gx_kernel_memory_report_if_too_small(GxAllocation *allocation)
 {
     if (allocation->element_bytes <= 1 || allocation->is_size_judged)
         return;
     allocation->is_size_judged = TRUE;
     g_autofree char *size = gx_allocation_size_text(allocation);
+    if (size)
+        report_if_wrong_type(allocation, size);
     if (!size || gx_source_may_be_bytes(allocation->site, size) ||
         !(is_for_count(allocation->bytes) || gx_source_counts_elements(allocation->site, size)))
         return;

@@ -172,7 +172,9 @@ static gboolean is_size_of_pointer(const GxCall *call, const GxMemoryRange *rang
 {
     g_autofree char *pointer =
         gx_source_argument(call->site, LINEAR_FUNCTIONS, visit, !range->is_destination);
+    /* A struct's member may be an array of that size, with more of the struct after it. */
     return pointer && !range->is_symbol && range->bytes == sizeof(void *) &&
+           (range->object_bytes == 0 || !strpbrk(pointer, ".>[*")) &&
            g_str_equal(size, gx_text("sizeof(%s)", pointer).text);
 }
 
@@ -182,7 +184,7 @@ static void check_shortfall(const GxCall *call, const GxMemoryRange *range, guin
     if (visit >= MAX_JUDGED_VISITS)
         return;
     GxAllocation *allocation = gx_allocation_at(range->start);
-    gsize whole = !allocation                         ? gx_host_block_bytes(range->start)
+    gsize whole = !allocation ? MAX(gx_host_block_bytes(range->start), range->object_bytes)
                   : allocation->start == range->start ? allocation->bytes
                                                       : 0;
     g_autofree char *size = whole > range->bytes ? gx_source_argument(call->site, LINEAR_FUNCTIONS,

@@ -125,3 +125,19 @@ gboolean gx_source_counts_elements(GxCallSite site, const char *expression)
                         expression, expression);
     return !gx_source_may_be_bytes(site, expression) && gx_source_file_matches(site, pattern);
 }
+
+gsize gx_source_sizeof(const char *expression, const char *pointer, char **operand)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("\\bsizeof\\s*\\(\\s*([^()]*?)\\s*\\)", expression, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) != 3)
+        return 0;
+    *operand = g_strdup(parts[1]);
+    if (g_str_has_suffix(*operand, "*") || g_strcmp0(*operand, pointer) == 0)
+        return sizeof(void *);
+    return matches("^(unsigned )?char$", *operand)                   ? 1
+           : matches("^(unsigned )?short$", *operand)                ? 2
+           : matches("^((unsigned )?int|unsigned|float)$", *operand) ? 4
+           : matches("^(double|(unsigned )?long( long)?)$", *operand) ? 8
+                                                                      : 0;
+}

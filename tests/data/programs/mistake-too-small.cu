@@ -13,6 +13,13 @@ __global__ void write_far(float *values, size_t index)
     values[index + threadIdx.x] = 1; // finding: out-of-bounds
 }
 
+// The optimiser moves the load to the line of the product.
+__global__ void scale(double *values, const double *factors, int n)
+{
+    double factor = factors[n]; // finding: out-of-bounds
+    values[threadIdx.x] *= factor;
+}
+
 int main()
 {
     int n = 4096, few = 100;
@@ -26,6 +33,10 @@ int main()
     cudaMalloc(&tiny, few); // finding: allocation-too-small
     fill<<<1, 128>>>(tiny, few);
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+
+    double *doubles;
+    cudaMalloc(&doubles, n * sizeof(float)); // finding: allocation-too-small
+    scale<<<1, 32>>>(doubles, doubles, n);
 
     write_far<<<1, 1>>>(values, (size_t)1 << 44);
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));

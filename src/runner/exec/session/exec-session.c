@@ -101,6 +101,12 @@ static GxFinding *find_same_fault(const GArray *findings, const GxFinding *findi
     return NULL;
 }
 
+/* Only the tracer gives a finding's thread. */
+static gboolean is_traced(const GxFinding *finding)
+{
+    return finding->thread.rank > 0;
+}
+
 /* Of two findings on one fault, the first is kept, unless only the second names the array. The
  * other is left in `finding`. Both may have counted the same accesses, so counts are not added. */
 static void merge_finding(GArray *findings, GxFinding *finding)
@@ -114,8 +120,31 @@ static void merge_finding(GArray *findings, GxFinding *finding)
         *known = *finding;
         *finding = first;
     }
-    if (known)
-        known->count = MAX(known->count, finding->count);
+    if (!known)
+        return;
+    known->count = MAX(known->count, finding->count);
+    if (!is_traced(known)) {
+        known->thread = finding->thread;
+        known->block = finding->block;
+    }
+}
+
+/* The optimiser may move an access to another line, and the tracer runs code that is not optimised.
+ * So a launch's fault that the tracer has found only at other lines is left to those findings. */
+static void drop_moved_accesses(GArray *findings)
+{
+    const char *kind = gx_finding_kind_name(GX_FINDING_OUT_OF_BOUNDS);
+    for (guint i = findings->len; i-- > 0;) {
+        const GxFinding *finding = &g_array_index(findings, GxFinding, i);
+        if (is_traced(finding) || !g_str_equal(finding->kind, kind))
+            continue;
+        gboolean is_moved = FALSE;
+        GX_FOR_ALL (const GxFinding, other, findings)
+            is_moved |= is_traced(other) && other->launch == finding->launch &&
+                        g_str_equal(other->kind, kind);
+        if (is_moved)
+            g_array_remove_index(findings, i);
+    }
 }
 
 void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
@@ -126,6 +155,7 @@ void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
     GX_FOR_ALL (GxFinding, finding, findings)
         if (finding->kind && finding->message)
             merge_finding(session->findings, finding);
+    drop_moved_accesses(session->findings);
     session->findings_changed |= findings->len > 0;
 }
 
