@@ -18,8 +18,10 @@ void gx_cuda_register_variable(const char *name, const volatile void *address, u
         [GX_CUDA_MANAGED_VARIABLE] = GX_ALLOCATION_MANAGED_VARIABLE};
     if (bytes == 0 || gx_allocation_at((const void *)address))
         return;
-    GxAllocation *variable = gx_allocation_new(&(GxAllocation){
-        .start = (char *)address, .bytes = bytes, .kind = kinds[kind], .name = g_intern_string(name)});
+    GxAllocation *variable = gx_allocation_new(&(GxAllocation){.start = (char *)address,
+                                                               .bytes = bytes,
+                                                               .kind = kinds[kind],
+                                                               .name = g_intern_string(name)});
     if (variable && kind == GX_CUDA_MANAGED_VARIABLE)
         gx_managed_variables_add(variable);
 }

@@ -52,7 +52,7 @@ static void report(const GxFault *fault, GxFindingKind kind, const char *what, c
     gx_append_sentence(&text, memory);
     gx_append_sentence(&text, cure);
     gx_report_launch_finding(kind, site_of(fault),
- gx_grid_locate(NULL) ? gx_call_log_latest_launch() : 0, text);
+                             gx_grid_locate(NULL) ? gx_call_log_latest_launch() : 0, text);
 }
 
 static void report_allocation(const GxFault *fault, GxFindingKind kind, const char *what,

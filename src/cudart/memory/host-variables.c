@@ -69,7 +69,8 @@ void *gx_cuda_host_copy(const volatile void *address, int is_mistake)
         return (void *)address;
     GX_LOCK_MEMORY();
     GxAllocation *variable = gx_allocation_at((const void *)address);
-    HostCopy *copy = variable && variable->start == address && gx_allocation_is_variable(variable) &&
+    HostCopy *copy = variable && variable->start == address &&
+                             gx_allocation_is_variable(variable) &&
                              !gx_allocation_is_host_accessible(variable)
                          ? ensure_copy(variable)
                          : NULL;

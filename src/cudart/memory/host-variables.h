@@ -1,9 +1,9 @@
 /* What host code sees of the program's device variables.
  *
  * For a `__device__` or `__constant__` variable it has a copy of its own, which starts at zero, as
- * with nvcc. The copy's pages are closed, so that using its value is found. A `__managed__` variable
- * is the same on both sides, but must not be used before the kernel that changes it has been waited
- * for. This file defines gx_cuda_host_copy() and gx_cuda_use_managed(). */
+ * with nvcc. The copy's pages are closed, so that using its value is found. A `__managed__`
+ * variable is the same on both sides, but must not be used before the kernel that changes it has
+ * been waited for. This file defines gx_cuda_host_copy() and gx_cuda_use_managed(). */
 #pragma once
 
 #include "cudart/memory/allocations.h"

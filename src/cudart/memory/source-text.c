@@ -135,9 +135,9 @@ gsize gx_source_sizeof(const char *expression, const char *pointer, char **opera
     *operand = g_strdup(parts[1]);
     if (g_str_has_suffix(*operand, "*") || g_strcmp0(*operand, pointer) == 0)
         return sizeof(void *);
-    return matches("^(unsigned )?char$", *operand)                   ? 1
-           : matches("^(unsigned )?short$", *operand)                ? 2
-           : matches("^((unsigned )?int|unsigned|float)$", *operand) ? 4
+    return matches("^(unsigned )?char$", *operand)                    ? 1
+           : matches("^(unsigned )?short$", *operand)                 ? 2
+           : matches("^((unsigned )?int|unsigned|float)$", *operand)  ? 4
            : matches("^(double|(unsigned )?long( long)?)$", *operand) ? 8
                                                                       : 0;
 }

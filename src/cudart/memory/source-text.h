@@ -26,5 +26,6 @@ gboolean gx_source_may_be_bytes(GxCallSite site, const char *expression);
 gboolean gx_source_counts_elements(GxCallSite site, const char *expression);
 
 /* Returns the value of an expression's only `sizeof`, if that is of a basic type, of a pointer type
- * or of `pointer`, which is a pointer's name or NULL; and otherwise 0. The caller frees `operand`. */
+ * or of `pointer`, which is a pointer's name or NULL; and otherwise 0. The caller frees `operand`.
+ */
 gsize gx_source_sizeof(const char *expression, const char *pointer, char **operand);

@@ -123,7 +123,7 @@ typedef struct {
     unsigned *thread_index;
     void (*notify)(const void *place, GxEvent event, const void *address, unsigned long bytes);
     char *heap_start, *heap_end; /* all that its malloc() has returned lies between these */
-    int has_printed; /* the kernel has called printf */
+    int has_printed;             /* the kernel has called printf */
 } GxTraceHooks;
 
 /* What the counter wants to know of a source, beyond its code. */

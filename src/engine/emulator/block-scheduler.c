@@ -143,7 +143,8 @@ static gboolean make_threads_ready(GxScheduler *self)
 {
     for (unsigned i = 0; !self->are_threads_ready && i < self->n_threads; i++) {
         if (!self->fibers[i])
-            self->fibers[i] = gx_fiber_new(gx_fiber_stack_bytes(self->n_threads), self->guard_stacks);
+            self->fibers[i] =
+                gx_fiber_new(gx_fiber_stack_bytes(self->n_threads), self->guard_stacks);
         if (!self->fibers[i])
             return FALSE;
         reset_thread(self, i);

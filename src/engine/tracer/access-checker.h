@@ -41,8 +41,8 @@ typedef struct {
     gsize bytes;
 } GxUnwrittenRead;
 
-/* A store that races with another, and is about to be made. It is harmless if it leaves its bytes as
- * they are. */
+/* A store that races with another, and is about to be made. It is harmless if it leaves its bytes
+ * as they are. */
 typedef struct {
     GxLaneAccess access, other;
     gsize bytes; /* 0 if there is no such store */
@@ -82,7 +82,7 @@ typedef struct {
     gboolean has_lost_threads;
     GxPolledFlag polled[GX_MAX_THREADS];
     GxRecentLoad last_loads[GX_MAX_THREADS][GX_LOADS_KEPT];
-    guint8 n_loads[GX_MAX_THREADS]; /* wraps around; indexes `last_loads` as a ring */
+    guint8 n_loads[GX_MAX_THREADS];         /* wraps around; indexes `last_loads` as a ring */
     gboolean is_exchanging[GX_MAX_THREADS]; /* the thread's next atomic is an atomicExch */
     GxRacingStore racing_stores[GX_MAX_THREADS];
 } GxAccessChecker;

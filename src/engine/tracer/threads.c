@@ -264,10 +264,10 @@ guint gx_threads_start(GxThreads *threads, const GxBlockState *block, GxRunThrea
     gx_watched_block = &threads->block;
     for (guint i = 0; i < count; i++) {
         GxThread *thread = &threads->all[i];
-        *thread = (GxThread){.fiber = thread->fiber ? thread->fiber
-                                                    : gx_fiber_new(stack_bytes, TRUE),
-                             .step.frame = threads->frames,
-                             .index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
+        *thread =
+            (GxThread){.fiber = thread->fiber ? thread->fiber : gx_fiber_new(stack_bytes, TRUE),
+                       .step.frame = threads->frames,
+                       .index = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}};
         if (!thread->fiber)
             return gx_fail(error, GX_ERROR_FAILED,
                            _("There is no memory for the threads’ stacks."));

@@ -162,8 +162,8 @@ gint64 gx_undefined_memory_check(GxLockstep *lockstep, GxAccessChecker *checker,
     g_autoptr(GPtrArray) judged = g_ptr_array_new();
     guint64 hash = 0;
     /* Nothing can be told of a block whose results differ from run to run. */
-    gboolean is_steady =
-        begin_reruns(&self) && run_again(&self, (GxSubstitution){0}, &hash) && hash == self.baseline;
+    gboolean is_steady = begin_reruns(&self) && run_again(&self, (GxSubstitution){0}, &hash) &&
+                         hash == self.baseline;
     GX_FOR_ALL (GxUnwrittenRead, read, checker->unwritten_reads) {
         if (!is_steady || judged->len == MAX_JUDGED_LINES ||
             g_ptr_array_find_with_equal_func(judged, &read->access, (GEqualFunc)are_alike, NULL))

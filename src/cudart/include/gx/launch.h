@@ -68,8 +68,9 @@ typedef enum {
 void gx_cuda_register_variable(const char *name, const volatile void *address, unsigned long bytes,
                                GxCudaVariableKind kind);
 
-/* Returns the host's own copy of the `__device__` or `__constant__` variable at this address, or the
- * address itself if it is anything else. With `is_mistake`, using the copy's value is reported. */
+/* Returns the host's own copy of the `__device__` or `__constant__` variable at this address, or
+ * the address itself if it is anything else. With `is_mistake`, using the copy's value is reported.
+ */
 void *gx_cuda_host_copy(const volatile void *address, int is_mistake);
 
 /* Host code is about to use these bytes, which may be a part of a `__managed__` variable. */

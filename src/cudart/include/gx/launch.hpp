@@ -162,8 +162,8 @@ struct gx_variable_registration {
     }
 };
 
-// Host code's uses of device variables go through these: see rewrite-host-uses.h. Something else may
-// have the same name, such as an enumerator.
+// Host code's uses of device variables go through these: see rewrite-host-uses.h. Something else
+// may have the same name, such as an enumerator.
 template <bool is_mistake, class T> GX_INLINE T &gx_host_copy(T &variable)
 {
     return *(T *)gx_cuda_host_copy(__builtin_addressof(variable), is_mistake);

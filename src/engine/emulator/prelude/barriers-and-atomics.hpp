@@ -254,10 +254,10 @@ template <class T> GX_INLINE T atomicAdd(T *address, typename gx_same<T>::type v
 #endif
 GX_ATOMIC(atomicSub, old - value, void(), GX_ATOMIC_COMBINES, int, unsigned)
 GX_ATOMIC(atomicExch, value, gx_note_exchange(), 0, int, unsigned, unsigned long long, float)
-GX_ATOMIC(atomicMin, value < old ? value : old, gx_note_speculative_read(address), GX_ATOMIC_COMBINES, int, unsigned, long long,
-          unsigned long long)
-GX_ATOMIC(atomicMax, value > old ? value : old, gx_note_speculative_read(address), GX_ATOMIC_COMBINES, int, unsigned, long long,
-          unsigned long long)
+GX_ATOMIC(atomicMin, value < old ? value : old, gx_note_speculative_read(address),
+          GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
+GX_ATOMIC(atomicMax, value > old ? value : old, gx_note_speculative_read(address),
+          GX_ATOMIC_COMBINES, int, unsigned, long long, unsigned long long)
 GX_ATOMIC(atomicAnd, (old & value), void(), GX_ATOMIC_COMBINES, int, unsigned, long long,
           unsigned long long)
 GX_ATOMIC(atomicOr, old | value, void(), GX_ATOMIC_COMBINES, int, unsigned, long long,

@@ -74,8 +74,9 @@ static void note_copy(GHashTable *variables, const GxToken *call)
 static const GxToken *enclosing_bracket(const GxToken *token)
 {
     int depth = 0;
-    for (const GxToken *at = token - 1; at->kind != GX_TOKEN_END && !gx_token_is_among(at, "; { }") &&
-                                        token - at < MAX_STATEMENT_TOKENS;
+    for (const GxToken *at = token - 1;
+         at->kind != GX_TOKEN_END && !gx_token_is_among(at, "; { }") &&
+         token - at < MAX_STATEMENT_TOKENS;
          at--) {
         depth += gx_token_is_among(at, ") ]") - gx_token_is_among(at, "( [");
         if (depth < 0)
@@ -120,8 +121,9 @@ static void rewrite_managed(GxEdits *edits, const GxToken *name)
     while (last < end && gx_token_is(last + 1, "["))
         last = gx_token_closing(last + 1);
     const GxToken *open = enclosing_bracket(name);
-    gboolean is_argument = gx_token_is_among(name - 1, "( ,") && gx_token_is_among(last + 1, ") ,") &&
-                           open && !gx_token_is_among(open - 1, "printf fprintf if switch");
+    gboolean is_argument = gx_token_is_among(name - 1, "( ,") &&
+                           gx_token_is_among(last + 1, ") ,") && open &&
+                           !gx_token_is_among(open - 1, "printf fprintf if switch");
     if (last >= end || is_argument || gx_token_is(name - 1, "&"))
         return;
     gx_edits_insert_before(edits, name, " gx_use_managed(");
