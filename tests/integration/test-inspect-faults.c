@@ -167,6 +167,7 @@ static void test_undefined_values(void)
         {"out[i] = clock64() % 100000;"},
         {"long long start = clock64(); printf(\"%d\\n\", t); if (i == 0) out[0] = clock64() - "
          "start;"},
+        {"float v[50000]; v[n * 8000] = t; __syncthreads(); out[i] = v[48000];"},
         {"__shared__ int s; atomicExch(&s, 0); __syncthreads(); out[i] = s;"},
         {"__shared__ int s; out[i] = atomicExch(&s, t);", "uninitialized", "atomic update of s"},
         {"__shared__ int lock; if (t == 0) while (atomicExch(&lock, 1)); out[i] = 1;",

@@ -21,9 +21,13 @@ template <class T> void fetch(T *to, const T &symbol)
 
 static int twice(int counter)
 {
-    const int size = 2;
-    int copies[size] = {counter, counter}, *weights = copies;
-    return weights[0] + weights[1];
+    enum {
+        size = 2
+    };
+    int copies[size] = {counter, counter};
+    int(&weights)[size] = copies;
+    auto [total, results] = weights;
+    return total + results;
 }
 
 int main()

@@ -85,7 +85,35 @@ static const GxToken *enclosing_bracket(const GxToken *token)
     return NULL;
 }
 
-/* Returns whether the name follows a type's name, directly or after * and &. */
+/* Returns the closing brace of the enumeration that declares the name, or NULL. */
+static const GxToken *end_of_enumeration(const GxToken *name)
+{
+    const GxToken *open = name - 1;
+    while (open->kind != GX_TOKEN_END && !gx_token_is_among(open, "; { }") &&
+           name - open < MAX_STATEMENT_TOKENS)
+        open--;
+    return gx_token_is(open, "{") &&
+                   (gx_token_is(open - 1, "enum") || gx_token_is(open - 2, "enum"))
+               ? gx_token_closing(open)
+               : NULL;
+}
+
+/* Returns whether the name is very likely declared here: after a type's name, in a list of
+ * declarators, as in `(*name)[3]`, in a structured binding, or as an enumerator. */
+static gboolean is_declared(const GxToken *name)
+{
+    const GxToken *before = name - 1, *open = enclosing_bracket(name);
+    if (before->kind == GX_TOKEN_NAME)
+        return !gx_token_is_among(before, WORDS_BEFORE_VALUES " sizeof");
+    if (gx_token_is_among(before, "* &") && open == before - 1 && gx_token_is(name + 1, ")"))
+        return gx_token_is_among(name + 2, "( [");
+    if (open && gx_token_is(open, "["))
+        return gx_token_is_among(open - 1, "auto &");
+    return (gx_token_is(before, ",") && (!open || gx_token_is(open - 1, "for"))) ||
+           end_of_enumeration(name);
+}
+
+/* Returns whether the name may be declared here, although the same tokens can be an expression. */
 static gboolean may_be_declared(const GxToken *name)
 {
     const GxToken *before = name - 1;
@@ -145,8 +173,13 @@ static void rewrite_use(GxEdits *edits, const GxToken *name, const Variable *var
 static const GxToken *end_of_scope(const GxToken *name, const GxToken *end)
 {
     int depth = 0;
-    gboolean is_parameter = enclosing_bracket(name) != NULL;
-    for (const GxToken *at = name; at < end; at++) {
+    const GxToken *open = enclosing_bracket(name), *enumeration = end_of_enumeration(name);
+    if (open && gx_token_is_among(name - 1, "* &") && open == name - 2)
+        open = enclosing_bracket(open);
+    gboolean is_parameter = open && gx_token_is(open, "("),
+             is_loop = is_parameter && gx_token_is(open - 1, "for");
+    const GxToken *start = is_loop ? gx_token_closing(open) : enumeration ? enumeration + 1 : name;
+    for (const GxToken *at = start; at < end; at++) {
         depth += gx_token_is(at, "{") - gx_token_is(at, "}");
         if (depth < 0 || (is_parameter && depth == 0 && gx_token_is_among(at, "} ;")))
             return at;
@@ -178,9 +211,8 @@ void gx_rewrite_host_uses(GxEdits *edits, const GArray *marked)
         Variable *variable = gx_token_is_users(at) ? variable_at(variables, at) : NULL;
         if (!variable || at <= variable->hidden_until)
             continue;
-        /* Only a constant cannot be passed through the runtime, which knows the other variables
-         * of this name by their addresses. */
-        if (at[-1].kind == GX_TOKEN_NAME && gx_token_is_among(at - 2, "const constexpr"))
+        /* If a declaration is missed, the runtime still tells the variables apart by address. */
+        if (is_declared(at))
             variable->hidden_until = end_of_scope(at, end);
         else if (!may_be_declared(at) && is_value(at))
             rewrite_use(edits, at, variable);
