@@ -8,7 +8,7 @@
 #include <math.h>
 
 #define ROW_TITLE_SCALE 0.88
-#define MAX_ROW_EMS 11
+#define MAX_ROW_EMS 14
 #define OVERVIEW_EMS 1.3
 #define POINTER_SLACK_EMS 0.3
 /* A graph's launch may issue thousands of kernels. */
@@ -274,6 +274,9 @@ static void set_texts(GxFigure *figure, const GxTimeline *timeline)
     GxExecSummary summary = timeline->summary;
     summary.is_estimated = FALSE;
     char *sentence = gx_exec_summary_sentence(&summary);
+    /* A title has no full stop at its end. */
+    if (sentence && g_str_has_suffix(sentence, "."))
+        sentence[strlen(sentence) - 1] = '\0';
     g_autofree char *times = gx_timeline_describe_times(timeline);
     gx_figure_set_title(figure, sentence ? sentence : g_strdup(_("Timeline")));
     gx_figure_set_subtitle(figure, times);
