@@ -65,6 +65,8 @@ int main(int argc, char **argv)
     }
     if (!gx_call_log_start(&error))
         give_up(error->message);
+    /* The program's time starts with its main(). */
+    gx_call_log_pause();
     on_exit(finish, NULL);
     gx_runtime_start();
 
@@ -72,5 +74,6 @@ int main(int argc, char **argv)
     MainFunc run = program ? (MainFunc)gx_module_symbol(program, "main") : NULL;
     if (!run)
         give_up(error ? error->message : _("The program has no function “main”."));
+    gx_call_log_resume();
     exit(run(argc, argv, environ));
 }

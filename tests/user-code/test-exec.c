@@ -336,9 +336,10 @@ static void test_summary_and_json(void)
     g_assert_true(gx_exec_report_save(report, "report.json", NULL));
     g_assert_true(g_file_get_contents("report.json", &text, NULL, NULL));
     g_autoptr(JsonObject) document = gx_json_parse(text, strlen(text), NULL);
-    g_assert_cmpstr(gx_json_string(document, "summary", NULL), ==,
-                    "80% of the time is copying. Copies and kernels overlap for 10% of the time. "
-                    "The GPU’s times are estimated.");
+    g_assert_cmpstr(
+        gx_json_string(document, "summary", NULL), ==,
+        "80% of the time is copying. Copies and kernels overlap for 11% of the GPU’s busy time. "
+        "The GPU’s times are estimated.");
     JsonObject *last = gx_json_object_at(document, "events", 3);
     g_assert_cmpstr(gx_json_string(last, "kind", NULL), ==, "kernel");
     g_assert_cmpstr(gx_json_string(last, "name", NULL), ==, "say \"hi\"");

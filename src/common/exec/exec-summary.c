@@ -95,10 +95,12 @@ char *gx_exec_summary_sentence(const GxExecSummary *summary)
                                format_share(idle_ms, total_ms).text);
     if (gpu_ms > 0)
         gx_append_sentence(&text, describe_gpu_time(summary, idle_ms > gpu_ms).text);
-    if (ms[GX_TIME_OVERLAP] >= 0.01 * total_ms)
-        gx_append_sentence(&text, gx_text(_("Copies and kernels overlap for %s of the time."),
-                                          format_share(ms[GX_TIME_OVERLAP], total_ms).text)
-                                      .text);
+    double busy_ms = ms[GX_TIME_COPIES] + ms[GX_TIME_KERNELS] + ms[GX_TIME_OVERLAP];
+    if (ms[GX_TIME_OVERLAP] > 0.01 * busy_ms)
+        gx_append_sentence(&text,
+                           gx_text(_("Copies and kernels overlap for %s of the GPU’s busy time."),
+                                   format_share(ms[GX_TIME_OVERLAP], busy_ms).text)
+                               .text);
     if (summary->is_partial)
         gx_append_sentence(&text, gx_text(_("This is for the first %s of the run."),
                                           gx_format_duration(total_ms).text)

@@ -63,9 +63,13 @@ void gx_memory_finish(void)
         return;
     g_array_sort(sites, compare_sites);
     g_autofree char *lines = list_lines(sites);
-    gx_report_remark(g_array_index(sites, GxCallSite, 0),
-                     _("The program ended with %s of memory still allocated, from these lines: %s. "
-                       "Release memory with cudaFree(), or pinned memory with cudaFreeHost(), once "
-                       "it is no longer needed."),
-                     gx_format_bytes(bytes).text, lines);
+    gx_report_remark(
+        g_array_index(sites, GxCallSite, 0),
+        ngettext(
+            "The program ended with %s of memory still allocated, from line %s. Release memory "
+            "with cudaFree(), or pinned memory with cudaFreeHost(), once it is no longer needed.",
+            "The program ended with %s of memory still allocated, from lines %s. Release memory "
+            "with cudaFree(), or pinned memory with cudaFreeHost(), once it is no longer needed.",
+            sites->len == 1 ? 1 : 2),
+        gx_format_bytes(bytes).text, lines);
 }

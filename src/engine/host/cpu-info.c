@@ -4,6 +4,9 @@
 #include <omp.h>
 #include <sched.h>
 #include <sys/utsname.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 
@@ -78,8 +81,9 @@ const GxCpuVectors *gx_cpu_vectors(void)
         {"AVX-512", 64, avx512}, {"AVX2", 32, avx2}, {"SSE2", 16, avx2 + 3}};
 
     double most = parse_number(g_getenv("GPU_EXPLORER_VECTOR_BYTES"));
+    unsigned unused = 0, features = 0;
     if (most < 32 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-        !__builtin_cpu_supports("f16c"))
+        !__get_cpuid(1, &unused, &unused, &features, &unused) || !(features & bit_F16C))
         return &choices[2];
     if (most < 64 || !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512dq"))
         return &choices[1];
