@@ -101,7 +101,7 @@ __global__ void instructions(int *numbers)
 {
     unsigned field, loaded;
     float power, root;
-    asm("bfe.u32 %0, %1, 4, 8;" : "=r"(field) : "r"(0xabcd));
+    asm("add.s32 %0, %1, 16;\n\tbfe.u32 %0, %0, 4, 8;" : "=r"(field) : "r"(0xabbd));
     asm("ex2.approx.f32 %0, %1;" : "=f"(power) : "f"(3.0f));
     asm("rsqrt.approx.f32 %0, %1;" : "=f"(root) : "f"(16.0f));
     asm volatile("st.global.cs.u32 [%0], %1;" ::"l"(numbers + 1), "r"(field + 1) : "memory");

@@ -10,8 +10,8 @@
 #define DRIVER_NAME                                                                                \
     "CU[a-z_]\\w+|cu(?:Init|Ctx|Device|Driver|Event|Func|Get|Launch|Link|Mem|Module|Stream)\\w*"
 #define UNDECLARED "(?:was not declared in this scope|does not name a type|has not been declared)"
-/* g++ also suggests our own names. */
-#define OUR_SUGGESTION "; did you mean ‘(?:gx_|Gx|GX_)\\w+’\\?"
+/* These mean nothing to the user: our own names as suggestions, and our headers' folder. */
+#define OUR_DETAILS "; did you mean ‘(?:gx_|Gx|GX_)\\w+’\\?|(?<!\\S)/\\S*/gpu-explorer-\\w{6}/"
 
 /* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
  * message. The first row that matches counts. */
@@ -45,7 +45,8 @@ static const struct {
     {.pattern = "undefined reference to `(main)'",
      .message = N_("the program has no function “%s”")},
     {.pattern = "undefined reference to `(.*)'",
-     .message = N_("“%s” is declared, but no source file defines it")},
+     .message = N_("“%s” is declared, but no source file defines it; define it, or add the "
+                   "file that does to the sources")},
     {.pattern = "multiple definition of `(.*?)'.*",
      .message = N_("“%s” is defined in more than one source file")},
 };
@@ -76,9 +77,8 @@ void gx_build_explain_error(GError **error)
 {
     if (!error || !g_error_matches(*error, GX_ERROR, GX_ERROR_COMPILE))
         return;
-    g_autoptr(GRegex) suggestion = g_regex_new(OUR_SUGGESTION, G_REGEX_RAW, 0, NULL);
-    g_autofree char *log =
-        g_regex_replace_literal(suggestion, (*error)->message, -1, 0, "", 0, NULL);
+    g_autoptr(GRegex) details = g_regex_new(OUR_DETAILS, G_REGEX_RAW, 0, NULL);
+    g_autofree char *log = g_regex_replace_literal(details, (*error)->message, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     GString *message = g_string_new(NULL);
     for (char **line = lines; *line; line++) {

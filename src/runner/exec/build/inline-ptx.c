@@ -70,6 +70,20 @@ static char *translate(const char *instruction)
     return NULL;
 }
 
+/* The same for several instructions, which become one expression. */
+static char *translate_all(const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ";", -1);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (char **part = parts; *part; part++) {
+        g_autofree char *code = translate(g_strstrip(*part));
+        if (!code)
+            return NULL;
+        g_string_append_printf(all, "%s(void)(%s)", all->len > 0 ? ", " : "", code);
+    }
+    return g_string_free(g_steal_pointer(&all), FALSE);
+}
+
 /* Returns the operand with this number, in its parentheses; or NULL. `open` is the statement's
  * parenthesis. */
 static char *find_operand(const GxEdits *edits, const GxToken *open, guint64 number)
@@ -88,7 +102,7 @@ static char *find_operand(const GxEdits *edits, const GxToken *open, guint64 num
 /* Returns the C++ for the statement whose parenthesis is `open`, or NULL. */
 static char *rewrite_statement(const GxEdits *edits, const GxToken *open)
 {
-    g_autofree char *instruction = read_instruction(open + 1), *code = translate(instruction);
+    g_autofree char *instruction = read_instruction(open + 1), *code = translate_all(instruction);
     if (!code)
         return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
