@@ -222,6 +222,14 @@ static void test_nvcc_is_confined(void)
     g_assert_cmpint(output.status, ==, 1);
 }
 
+static void test_missing_argument(void)
+{
+    test_write_file("needs.cu", "int main(int, char **argv) { return atoi(argv[1]); }");
+    g_auto(TestOutput) output = test_cli("exec needs.cu --device emulator");
+    assert_contains(output.err, "needs.cu:1: invalid-address");
+    assert_contains(output.err, "may need more arguments");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -237,5 +245,6 @@ int main(int argc, char **argv)
     g_test_add_func("/programs/refusals", test_refusals);
     g_test_add_func("/programs/missing-return", test_missing_return);
     g_test_add_func("/programs/nvcc-is-confined", test_nvcc_is_confined);
+    g_test_add_func("/programs/missing-argument", test_missing_argument);
     return test_run();
 }

@@ -168,6 +168,15 @@ static cudaError_t handle_stack_overflow(const GxFault *fault)
     return cudaErrorIllegalAddress;
 }
 
+static const char *null_pointer_cure(const GxFault *fault)
+{
+    g_autofree char *line = gx_call_site_text(site_of(fault));
+    if (line && strstr(line, "argv["))
+        return _("The program may need more arguments. Give them after “--”, or under “Arguments” "
+                 "in the window, and check argc before using argv.");
+    return _("Check that the memory was allocated, and that the allocation succeeded.");
+}
+
 static cudaError_t handle_invalid_address(const GxFault *fault)
 {
     gboolean in_kernel = gx_grid_locate(NULL);
@@ -182,7 +191,7 @@ static cudaError_t handle_invalid_address(const GxFault *fault)
         report(fault, kind,
                fault->is_write ? _("The code wrote through a null pointer.")
                                : _("The code used a null pointer."),
-               NULL, _("Check that the memory was allocated, and that the allocation succeeded."));
+               NULL, null_pointer_cure(fault));
     else if (!in_kernel || !gx_kernel_memory_report_host_pointer(fault->address, site_of(fault)))
         report(fault, kind,
                _("The code used an address at which it has no memory, or wrote to memory that can "
