@@ -20,8 +20,9 @@ int __wrap_printf(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int result =
-        gx_grid_locate(NULL) ? gx_device_printf(format, arguments, __builtin_return_address(0)) : vprintf(format, arguments);
+    int result = gx_grid_locate(NULL)
+                     ? gx_device_printf(format, arguments, __builtin_return_address(0))
+                     : vprintf(format, arguments);
     va_end(arguments);
     return result;
 }

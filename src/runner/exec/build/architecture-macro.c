@@ -50,18 +50,20 @@ static char *line_directive(LineMark mark, const GxToken *token)
 static void split_body(GxEdits *edits, LineMark mark, const GxToken *open, const GxToken *close)
 {
     g_autofree char *place = line_directive(mark, open);
-    gx_edits_insert_before(edits, open,
-                           "{ if (!::gx_is_device_code())\n#pragma push_macro(\"" GX_ARCHITECTURE_MACRO "\")\n"
-                           "#undef " GX_ARCHITECTURE_MACRO "\n%s\n%.*s}\n#pragma pop_macro(\"" GX_ARCHITECTURE_MACRO "\")\n"
-                           "%s\nelse",
-                           place, (int)(close->offset - open->offset), edits->source + open->offset,
-                           place);
+    gx_edits_insert_before(
+        edits, open,
+        "{ if (!::gx_is_device_code())\n#pragma push_macro(\"" GX_ARCHITECTURE_MACRO "\")\n"
+        "#undef " GX_ARCHITECTURE_MACRO "\n%s\n%.*s}\n#pragma pop_macro(\"" GX_ARCHITECTURE_MACRO
+        "\")\n"
+        "%s\nelse",
+        place, (int)(close->offset - open->offset), edits->source + open->offset, place);
     gx_edits_insert_after(edits, close, "}");
 }
 
 char *gx_architecture_macro_split(const char *source)
 {
-    g_autoptr(GRegex) macro = g_regex_new("\"(?:[^\"\\\\\\n]|\\\\.)*\"(*SKIP)(*FAIL)|\\b__CUDA_ARCH__\\b", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) macro = g_regex_new(
+        "\"(?:[^\"\\\\\\n]|\\\\.)*\"(*SKIP)(*FAIL)|\\b__CUDA_ARCH__\\b", G_REGEX_RAW, 0, NULL);
     g_autofree char *renamed =
         g_regex_replace_literal(macro, source, -1, 0, GX_ARCHITECTURE_MACRO, 0, NULL);
     g_autoptr(GxEdits) edits = gx_edits_new(renamed);
@@ -69,8 +71,9 @@ char *gx_architecture_macro_split(const char *source)
     LineMark mark = {0};
     for (const GxToken *at = start; at < edits->tokens->end; at++) {
         if (g_str_has_prefix(at->text, "#line ") && strchr(at->text, '"'))
-            mark = (LineMark){.directive = at,
-                              .line = (guint)g_ascii_strtoull(at->text + strlen("#line "), NULL, 10)};
+            mark =
+                (LineMark){.directive = at,
+                           .line = (guint)g_ascii_strtoull(at->text + strlen("#line "), NULL, 10)};
         if (at >= skipped_up_to && gx_token_is(at, "{") && opens_function(at) && mark.directive) {
             const GxToken *close = gx_token_closing(at);
             gboolean is_device_only = gx_tokens_have(start, at, "__global__ __device__") &&

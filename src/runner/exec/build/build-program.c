@@ -30,9 +30,9 @@ static void add_wrapped_symbols(GStrvBuilder *options)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
         if (**line && **line != '#')
-            g_strv_builder_take(options,
-                                g_strdup_printf("-Wl,--wrap=%s,--ignore-unresolved-symbol=__wrap_%s",
-                                                *line, *line));
+            g_strv_builder_take(
+                options, g_strdup_printf("-Wl,--wrap=%s,--ignore-unresolved-symbol=__wrap_%s",
+                                         *line, *line));
 }
 
 /* Lets the linker accept the object's uses of what the loader has, and no other missing symbol. */
@@ -45,7 +45,8 @@ static void add_loader_symbols(GStrvBuilder *options, const char *object)
         GElf_Sym symbol;
         const char *name = dwfl_module_getsym(module, i, &symbol, NULL);
         if (name && symbol.st_shndx == SHN_UNDEF && g_regex_match(exported, name, 0, NULL))
-            g_strv_builder_take(options, g_strconcat("-Wl,--ignore-unresolved-symbol=", name, NULL));
+            g_strv_builder_take(options,
+                                g_strconcat("-Wl,--ignore-unresolved-symbol=", name, NULL));
     }
 }
 
@@ -56,7 +57,8 @@ static gboolean compile_all(const GxExecJob *job, const GxDevice *device, GPtrAr
     for (guint i = 0; i < job->sources->len; i++) {
         g_autoptr(GxCompileResult) compiled =
             gx_compile_emulated(job, i, device, cancellable, error);
-        GxTempFiles *files = compiled ? gx_temp_files_new_with_object(compiled->image, error) : NULL;
+        GxTempFiles *files =
+            compiled ? gx_temp_files_new_with_object(compiled->image, error) : NULL;
         if (!files)
             return FALSE;
         g_ptr_array_add(objects, files);

@@ -50,9 +50,8 @@ static const char *const options[] = {
 };
 
 /* nvcc accepts what the last three warn of. */
-static const char *const cxx_options[] = {"-std=gnu++17",  "-fno-extern-tls-init",
-                                          "-Wno-narrowing", "-Wno-register",
-                                          "-Wno-write-strings", NULL};
+static const char *const cxx_options[] = {"-std=gnu++17",  "-fno-extern-tls-init", "-Wno-narrowing",
+                                          "-Wno-register", "-Wno-write-strings",   NULL};
 
 static GBytes *run_stage(const GxCompiler *compiler, const GxSource *source, GStrvBuilder *builder,
                          const char *text, GString *log, GCancellable *cancellable, GError **error)
@@ -83,7 +82,7 @@ static char *preprocess(const GxCompiler *compiler, const GxSource *source, GStr
     GxLanguage language = gx_language_of(source->name);
     g_autofree char *prelude = gx_emulator_program_prelude(),
                     *checked = gx_refuse_gpu_only_headers(source->text),
- *split = gx_architecture_macro_split(checked);
+                    *split = gx_architecture_macro_split(checked);
     g_autofree char *text = language == GX_LANGUAGE_CUDA
                                 ? g_strconcat("#include <gx/before-prelude.hpp>\n", prelude,
                                               "#include <gx/after-prelude.hpp>\n", split, NULL)
@@ -91,7 +90,8 @@ static char *preprocess(const GxCompiler *compiler, const GxSource *source, GStr
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, language == GX_LANGUAGE_C ? "-xc" : "-xc++", "-E",
                             "-fno-working-directory", "-isystem", headers, NULL);
-    g_autoptr(GBytes) output = run_stage(compiler, source, arguments, text, log, cancellable, error);
+    g_autoptr(GBytes) output =
+        run_stage(compiler, source, arguments, text, log, cancellable, error);
     if (!output)
         return NULL;
     g_autoptr(GRegex) marker =
@@ -104,8 +104,9 @@ static GBytes *compile_text(const GxCompiler *compiler, const GxSource *source, 
                             GString *log, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add(arguments, gx_language_of(source->name) == GX_LANGUAGE_C ? "-xcpp-output"
-                                                                               : "-xc++-cpp-output");
+    g_strv_builder_add(arguments, gx_language_of(source->name) == GX_LANGUAGE_C
+                                      ? "-xcpp-output"
+                                      : "-xc++-cpp-output");
     if (g_strv_contains((const char *const *)source->defines, ONLY_SOURCE_MACRO))
         g_strv_builder_add(arguments, "-fwhole-program");
     return run_stage(compiler, source, arguments, text, log, cancellable, error);

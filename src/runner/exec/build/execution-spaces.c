@@ -14,7 +14,8 @@ typedef enum {
     ANYTHING_ELSE = 16,
 } Meaning;
 
-/* Returns the lines that come from the user's files, with their markers. The rest go to `others`. */
+/* Returns the lines that come from the user's files, with their markers. The rest go to `others`.
+ */
 static char *keep_users_lines(const char *text, GString *others)
 {
     GString *kept = g_string_new(NULL);
@@ -72,8 +73,9 @@ static const char *check_in_device_code(const GxToken *name, guint meaning)
         !gx_token_is_among(name - 1 - gx_token_is(name - 1, "("), "sizeof decltype goto"))
         return _("“%s” is in the host’s memory, which device code cannot reach; pass it as an "
                  "argument, or mark it __device__ or const");
-    if (meaning == 0 && ((is_call && gx_token_is_among(name, GX_HOST_LIBRARY)) ||
-                         (gx_token_is_among(name, "cout cerr cin") && gx_token_is_among(name + 1, "< >"))))
+    if (meaning == 0 &&
+        ((is_call && gx_token_is_among(name, GX_HOST_LIBRARY)) ||
+         (gx_token_is_among(name, "cout cerr cin") && gx_token_is_among(name + 1, "< >"))))
         return _("“%s” is part of the host’s library, which device code cannot use");
     return NULL;
 }
@@ -99,7 +101,8 @@ static gboolean may_be_overloaded(const GxToken *name, const char *headers)
     return gx_token_is(name + 1, "(") && g_regex_match_simple(pattern, headers, G_REGEX_RAW, 0);
 }
 
-static gboolean check_function(const GxDeclaration *function, GHashTable *meanings, const char *headers, GError **error)
+static gboolean check_function(const GxDeclaration *function, GHashTable *meanings,
+                               const char *headers, GError **error)
 {
     gboolean is_host = function->kind == GX_DECLARATION_HOST;
     /* A lambda for the device may stand in a host function. */
@@ -113,7 +116,7 @@ static gboolean check_function(const GxDeclaration *function, GHashTable *meanin
         const char *format =
             is_host ? check_in_host_code(at, meaning) : check_in_device_code(at, meaning);
         if (format && !gx_cuda_rules_is_local(function, at) &&
- (meaning == 0 || !may_be_overloaded(at, headers)))
+            (meaning == 0 || !may_be_overloaded(at, headers)))
             return gx_outline_refuse(at, error, format, at->text);
     }
     return TRUE;
@@ -132,11 +135,12 @@ gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
     FOR_EACH_DECLARATION (each, outline) {
         /* nvcc only warns about a function for both sides. In a member function, any name may be
          * another member's. */
-        gboolean is_for_both = gx_declaration_has(each, "__device__") &&
-                               gx_declaration_has(each, "__host__");
+        gboolean is_for_both =
+            gx_declaration_has(each, "__device__") && gx_declaration_has(each, "__host__");
         each->is_kept &= !is_for_both;
         if (each->body && each->names->len == 1 && !is_for_both &&
-            !gx_declaration_has(each, "constexpr") && !check_function(each, meanings, headers->str, error))
+            !gx_declaration_has(each, "constexpr") &&
+            !check_function(each, meanings, headers->str, error))
             return FALSE;
     }
     return gx_cuda_rules_check(outline, error);

@@ -46,7 +46,8 @@ const GxToken *gx_skip_attribute(const GxToken *token)
 {
     if (gx_token_is(token, "[") && gx_token_is(token + 1, "["))
         return after_brackets(token);
-    return gx_token_is_among(token, "__attribute__ alignas decltype __typeof__ __launch_bounds__") &&
+    return gx_token_is_among(token,
+                             "__attribute__ alignas decltype __typeof__ __launch_bounds__") &&
                    gx_token_is(token + 1, "(")
                ? after_brackets(token + 1)
                : token;

@@ -27,9 +27,9 @@
 static const struct {
     const char *header, *option;
 } libraries[] = {
-    {"<cublas", "-lcublas"},     {"<cublasLt", "-lcublasLt"}, {"<cufft", "-lcufft"},
-    {"<curand", "-lcurand"},     {"<cusparse", "-lcusparse"}, {"<cusolver", "-lcusolver"},
-    {"<cudnn", "-lcudnn"},       {"<nvrtc", "-lnvrtc"},       {"<cuda.h>", "-lcuda"},
+    {"<cublas", "-lcublas"}, {"<cublasLt", "-lcublasLt"}, {"<cufft", "-lcufft"},
+    {"<curand", "-lcurand"}, {"<cusparse", "-lcusparse"}, {"<cusolver", "-lcusolver"},
+    {"<cudnn", "-lcudnn"},   {"<nvrtc", "-lnvrtc"},       {"<cuda.h>", "-lcuda"},
 };
 
 typedef struct {
@@ -100,7 +100,8 @@ static GStrv add_toolkit_folders(const char *toolkit, GStrvBuilder *arguments)
         g_autofree char *path = g_build_filename(toolkit, *end, NULL);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             continue;
-        g_strv_builder_add_many(arguments, "-L", path, "-Xlinker", "-rpath", "-Xlinker", path, NULL);
+        g_strv_builder_add_many(arguments, "-L", path, "-Xlinker", "-rpath", "-Xlinker", path,
+                                NULL);
         g_strv_builder_add(folders, path);
     }
     g_autofree char *headers = g_build_filename(toolkit, "extras/CUPTI/include", NULL),
@@ -131,7 +132,7 @@ static int new_ruleset(const Nvcc *self, const char *folder)
                     *prefix = g_build_filename(gcc ? gcc : "/usr/bin/g++", "../..", NULL),
                     *plain = g_canonicalize_filename(prefix, NULL);
     char *readable[] = {"/usr", "/bin", "/etc/alternatives", "/etc/nvcc.profile", self->toolkit,
-                        plain, NULL};
+                        plain,  NULL};
     GxAccessPolicy *policy = gx_access_policy_new(&(GxAccessRules){.readable = readable});
     int ruleset = gx_landlock_new_ruleset(policy);
     gx_access_policy_free(policy);
@@ -170,11 +171,12 @@ static GxCompileResult *run_nvcc(const Nvcc *self, const char *all_text, gboolea
     confined.parent.command = command;
     confined.parent.confine = confine;
     confined.ruleset = new_ruleset(self, folder);
-    g_autoptr(GBytes) printed = gx_compiler_run(&confined.parent, (const char *const *)arguments, "",
-                                                &log, cancellable, error);
+    g_autoptr(GBytes) printed = gx_compiler_run(&confined.parent, (const char *const *)arguments,
+                                                "", &log, cancellable, error);
     if (confined.ruleset >= 0)
         close(confined.ruleset);
-    g_autoptr(GBytes) image = printed ? gx_file_read(executable, MAX_EXECUTABLE_BYTES, error) : NULL;
+    g_autoptr(GBytes) image =
+        printed ? gx_file_read(executable, MAX_EXECUTABLE_BYTES, error) : NULL;
     return image ? gx_compile_result_new(image, log, NULL, (const char *const *)folders) : NULL;
 }
 
@@ -184,10 +186,11 @@ static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *all,
                                 GCancellable *cancellable, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    GxCompileResult *compiled = run_nvcc((const Nvcc *)compiler, all->text, FALSE, cancellable, &cause);
+    GxCompileResult *compiled =
+        run_nvcc((const Nvcc *)compiler, all->text, FALSE, cancellable, &cause);
     const char *log = compiled ? compiled->log : cause->message;
-    if (g_regex_match_simple("separate compilation|Unresolved extern|treated as a static definition",
-                             log, 0, 0)) {
+    if (g_regex_match_simple(
+            "separate compilation|Unresolved extern|treated as a static definition", log, 0, 0)) {
         g_clear_pointer(&compiled, gx_compile_result_free);
         return run_nvcc((const Nvcc *)compiler, all->text, TRUE, cancellable, error);
     }
@@ -215,8 +218,14 @@ GxCompileResult *gx_nvcc_compile(const GxExecJob *job, const GxDevice *device,
 
     g_autofree char *bin = g_path_get_dirname(program), *toolkit = g_path_get_dirname(bin);
     GxText target = gx_text("-arch=sm_%d", gx_device_capability(device));
-    char *command[] = {program,          target.text,      "-Xcompiler=-g1", "--extended-lambda",
-                       "-Wno-deprecated-gpu-targets", "-ldl", "-lpthread", NULL};
+    char *command[] = {program,
+                       target.text,
+                       "-Xcompiler=-g1",
+                       "--extended-lambda",
+                       "-Wno-deprecated-gpu-targets",
+                       "-ldl",
+                       "-lpthread",
+                       NULL};
     Nvcc nvcc = {.parent = {.command = command,
                             .compile = compile,
                             .timeout_s = TIMEOUT_S,

@@ -49,11 +49,11 @@ GxSource *gx_program_source_new(const GxJob *job, GError **error)
         return NULL;
     g_autoptr(GRegex) missing = g_regex_new("^[ \\t]*" GX_MISSING_HEADER "[<\"](.*)[>\"]$",
                                             G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    GxSource source = {.name = gx_line_name(job->file),
-                       .text = g_regex_replace_eval(missing, flat, -1, 0, 0, restore_include,
-                                                    NULL, NULL),
-                       .defines = g_strv_builder_end(defines),
-                       .is_user_code = TRUE};
+    GxSource source = {
+        .name = gx_line_name(job->file),
+        .text = g_regex_replace_eval(missing, flat, -1, 0, 0, restore_include, NULL, NULL),
+        .defines = g_strv_builder_end(defines),
+        .is_user_code = TRUE};
     return g_memdup2(&source, sizeof source);
 }
 
@@ -74,8 +74,8 @@ static gboolean refuse_unless_ours(const GMatchInfo *match, GString *text, gpoin
 
 char *gx_refuse_gpu_only_headers(const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new("^#include <(" GPU_ONLY_HEADER ")>$",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("^#include <(" GPU_ONLY_HEADER ")>$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_regex_replace_eval(regex, text, -1, 0, 0, refuse_unless_ours, NULL, NULL);
 }
 

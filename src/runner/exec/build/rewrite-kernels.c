@@ -36,12 +36,15 @@ static void add_parameter(GxEdits *edits, const GxToken *first, const GxToken *e
     end = gx_find_outside_brackets(first, end, "=");
     const GxToken *given = gx_declared_name(first, end, TRUE);
     GxText made_up = gx_text("gx_unnamed_%zu", parameters->names->len);
-    const char *name = given ? given->text : made_up.text, *comma = parameters->names->len ? "," : "";
+    const char *name = given ? given->text : made_up.text,
+               *comma = parameters->names->len ? "," : "";
     if (!given)
         name_parameter(edits, first, end, name);
     gboolean is_pack = gx_find_outside_brackets(first, end, ".") < end;
-    g_string_append_printf(parameters->declarations, "%s::gx_parameter<decltype(%s)>%s %s", comma, name, is_pack ? "..." : "", name);
-    g_string_append_printf(parameters->arguments, ", ::gx_argument<decltype(%s)>(%s)%s", name, name, is_pack ? "..." : "");
+    g_string_append_printf(parameters->declarations, "%s::gx_parameter<decltype(%s)>%s %s", comma,
+                           name, is_pack ? "..." : "", name);
+    g_string_append_printf(parameters->arguments, ", ::gx_argument<decltype(%s)>(%s)%s", name, name,
+                           is_pack ? "..." : "");
     g_string_append_printf(parameters->names, "%s%s", comma, name);
 }
 
@@ -63,9 +66,8 @@ static Parameters read_parameters(GxEdits *edits, const GxToken *open)
 static char *find_launch_bounds(const GArray *marked, const GxMarked *kernel, const GxToken *name)
 {
     GX_FOR_ALL (const GxMarked, each, marked) {
-        const GxToken *other = each->marks & GX_MARK_GLOBAL && each->parameters
-                                   ? gx_marked_function_name(each)
-                                   : NULL;
+        const GxToken *other =
+            each->marks & GX_MARK_GLOBAL && each->parameters ? gx_marked_function_name(each) : NULL;
         if (each != kernel && (!other || each->body || !gx_token_is(other, name->text) ||
                                gx_token_is(each->first, "template")))
             continue;
@@ -104,8 +106,7 @@ gboolean gx_rewrite_kernel(GxEdits *edits, const GArray *marked, const GxMarked 
                     *file = g_path_get_basename(name->file);
     keep_function_names(edits, kernel);
     /* The function must stay whole, so that its return address is in the code that launches. */
-    gx_edits_insert_before(edits, type,
-                           "__attribute__((noipa))");
+    gx_edits_insert_before(edits, type, "__attribute__((noipa))");
     gx_edits_insert_after(edits, kernel->body,
                           "static constexpr const char *gx_function = __func__, "
                           "*gx_pretty_function = __PRETTY_FUNCTION__; auto gx_body = [](%s) "

@@ -16,11 +16,10 @@ static const GxToken *find_callee(const GxToken *last)
             const GxToken *open = gx_token_opening(at), *before = open ? open - 1 : NULL;
             if (!open)
                 return NULL;
-            gboolean goes_on =
-                before->kind == GX_TOKEN_NAME
-                    ? !gx_token_is_among(before, STATEMENT_WORDS)
-                    : gx_token_is_among(before, "] >") ||
-                          (gx_token_is(before, ")") && gx_token_is(open, "["));
+            gboolean goes_on = before->kind == GX_TOKEN_NAME
+                                   ? !gx_token_is_among(before, STATEMENT_WORDS)
+                                   : gx_token_is_among(before, "] >") ||
+                                         (gx_token_is(before, ")") && gx_token_is(open, "["));
             if (!goes_on)
                 return gx_token_is(open, "(") ? open : NULL;
             at = before;

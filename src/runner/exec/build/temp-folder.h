@@ -1,4 +1,5 @@
-/* A temporary folder for a compiler, with the headers or sources that are compiled into the runner. */
+/* A temporary folder for a compiler, with the headers or sources that are compiled into the runner.
+ */
 #pragma once
 
 #include <glib.h>
