@@ -49,6 +49,7 @@ runner_sources = files(
   'exec/build/build-messages.c',
   'exec/build/build-program.c',
   'exec/build/compile-emulated.c',
+  'exec/build/compile-warnings.c',
   'exec/build/execution-spaces.c',
   'exec/build/inline-ptx.c',
   'exec/build/marked-declarations.c',

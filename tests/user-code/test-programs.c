@@ -167,6 +167,13 @@ static void test_refusals(void)
         {"__global__ void k(int *a) { *a = rand(); }", "“rand” is part of the host’s library"},
         {"__global__ void k() {} void f() { k(); }", "“k” is a kernel; launch it"},
         {"__device__ int d() { return 1; } int f() { return d(); }", "“d” is a device function"},
+        {"void k(int *a) {} void f() { k<<<1, 2>>>(0); }", "“k” is not a kernel"},
+        {"void k(int *a) { a[threadIdx.x] = 1; }", "only device code can use “threadIdx”"},
+        {"__global__ void k() {} void f() { k<<1, 2>>(); }", "“k” is a kernel; launch it"},
+        {"struct V { float norm_of() { return 1; } }; __global__ void k(V v) { v.norm_of(); }",
+         "“norm_of” is a host function"},
+        {"__global__ void k(std::vector<int> v) {}", "“vector” is part of the host’s library"},
+        {"__global__ void k(int n) { int a[n]; }", "length must be a constant"},
         {"__global__ int k() { return 1; }", "must return void"},
         {"__global__ void k() { __shared__ int s = 0; }", "cannot have an initialiser"},
         {"__global__ void k() {} void f() { k<<<1>>>(); }", "a launch is written as"},
@@ -190,6 +197,10 @@ static void test_refusals(void)
         g_assert_cmpint(output.status, ==, 1);
         g_assert_cmpstr(output.out, ==, "");
     }
+    test_write_file("wrong.cu", "__global__ void k() {}");
+    g_auto(TestOutput) output = test_cli("exec wrong.cu --device emulator");
+    assert_contains(output.err, "no function “main”");
+    g_assert_cmpint(output.status, ==, 1);
 }
 
 /* nvcc only warns of this. Under g++ -O2, the function would run on into other code. */

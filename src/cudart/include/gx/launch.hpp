@@ -190,3 +190,6 @@ template <class T> constexpr T gx_use_managed(const T &&value)
 // Naming an instance of this makes its initialiser run before main().
 template <class Place, size_t bytes>
 inline bool gx_shared_registration = (gx_cuda_register_shared(Place::kernel(), bytes), true);
+
+// The same for device code that uses a clock, the heap or a texture.
+template <class> inline bool gx_outside_state = (gx_cuda_register_outside_state(), true);

@@ -11,7 +11,9 @@
     "CU[a-z_]\\w+|cu(?:Init|Ctx|Device|Driver|Event|Func|Get|Launch|Link|Mem|Module|Stream)\\w*"
 #define UNDECLARED "(?:was not declared in this scope|does not name a type|has not been declared)"
 /* These mean nothing to the user: our own names as suggestions, and our headers' folder. */
-#define OUR_DETAILS "; did you mean ‘(?:gx_|Gx|GX_)\\w+’\\?|(?<!\\S)/\\S*/gpu-explorer-\\w{6}/"
+#define OUR_DETAILS                                                                                \
+    " before ‘(?:::|gx_\\w+)’(?: token)?|; did you mean "                                      \
+    "‘(?:gx_|Gx|GX_)\\w+’\\?|(?<!\\S)/\\S*/gpu-explorer-\\w{6}/"
 
 /* Each pattern matches the rest of a line after "FILE:LINE:COLUMN: ". Its group is the name for the
  * message. The first row that matches counts. */
@@ -42,7 +44,7 @@ static const struct {
     {.pattern = "error: call to ‘(gx_inline_ptx)’ declared with attribute error.*",
      .message = N_("the emulator does not support this inline PTX; write it in CUDA C, or run this "
                    "program on a GPU%.0s")},
-    {.pattern = "undefined reference to `(main)'",
+    {.pattern = "required symbol `(main)' not defined",
      .message = N_("the program has no function “%s”")},
     {.pattern = "undefined reference to `(.*)'",
      .message = N_("“%s” is declared, but no source file defines it; define it, or add the "

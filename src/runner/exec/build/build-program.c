@@ -77,7 +77,8 @@ static GBytes *link_library(GPtrArray *objects, GCancellable *cancellable, GErro
             g_strv_builder_add(builder, files->object.text);
     }
     add_wrapped_symbols(builder);
-    g_strv_builder_add_many(builder, "-Wl,--no-undefined,-Bsymbolic", "-fopenmp", "-pthread", NULL);
+    g_strv_builder_add_many(builder, "-Wl,--no-undefined,--require-defined=main,-Bsymbolic",
+                            "-fopenmp", "-pthread", NULL);
     g_auto(GStrv) options = g_strv_builder_end(builder);
     return gx_gcc_link(gx_program_compiler(NULL), (const char *const *)options, objects->pdata[0],
                        cancellable, error);

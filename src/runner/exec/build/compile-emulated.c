@@ -1,16 +1,17 @@
 #include "runner/exec/build/compile-emulated.h"
 
-#include "common/cxx/diagnostic.h"
 #include "common/util/strv.h"
 #include "engine/compile/gcc.h"
 #include "engine/emulator/prelude-builder.h"
 #include "runner/build/compile-cache.h"
 #include "runner/exec/build/architecture-macro.h"
+#include "runner/exec/build/compile-warnings.h"
 #include "runner/exec/build/execution-spaces.h"
 #include "runner/exec/build/program-source.h"
 #include "runner/exec/build/rewriter.h"
-#include "runner/exec/build/source-edits.h"
 #include "runner/exec/build/temp-folder.h"
+
+#include <glib/gstdio.h>
 
 #define TIMEOUT_S 120
 #define INDEX_MACRO "GX_SOURCE_INDEX="
@@ -43,6 +44,7 @@ static const char *const options[] = {
     "-Wno-attributes",
     "-Wno-unused-result",
     "-Wno-psabi",
+    "-Wvla", /* see gx_compile_warnings_check() */
 #ifdef __x86_64__
     "-mprefer-vector-width=256",
 #endif
@@ -112,30 +114,6 @@ static GBytes *compile_text(const GxCompiler *compiler, const GxSource *source, 
     return run_stage(compiler, source, arguments, text, log, cancellable, error);
 }
 
-/* nvcc does not optimise host code, so a function that lacks its `return` statement returns there.
- * Under -O2 it would run on into other code. Returns the text with a statement at the end of each
- * function that the log warns of, or NULL if there is none. */
-static char *add_missing_returns(const char *text, const char *log)
-{
-    if (!strstr(log, "-Wreturn-type"))
-        return NULL;
-    g_autoptr(GArray) warnings = gx_diagnostics_new();
-    g_autoptr(GxEdits) edits = gx_edits_new(text);
-    gx_diagnostics_parse(warnings, log, FALSE);
-    GX_FOR_ALL (const GxDiagnostic, warning, warnings) {
-        const GxToken *brace = NULL;
-        if (!warning->file || !strstr(warning->text, "non-void"))
-            continue;
-        for (const GxToken *at = edits->tokens->first; at < edits->tokens->end; at++)
-            if (at->line == warning->line && gx_token_is(at, "}") &&
-                g_str_has_suffix(at->file, warning->file))
-                brace = at;
-        if (brace)
-            gx_edits_insert_before(edits, brace, "return {};");
-    }
-    return gx_edits_apply(edits);
-}
-
 static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *source,
                                 GCancellable *cancellable, GError **error)
 {
@@ -152,9 +130,9 @@ static GxCompileResult *compile(const GxCompiler *compiler, const GxSource *sour
         is_cuda ? gx_rewrite_program(preprocessed, index, error) : g_strdup(preprocessed);
     g_autoptr(GBytes) object =
         text ? compile_text(compiler, source, text, log, cancellable, error) : NULL;
-    if (!object)
+    if (!object || !gx_compile_warnings_check(preprocessed, log, error))
         return NULL;
-    g_autofree char *repaired = add_missing_returns(text, log->str);
+    g_autofree char *repaired = gx_compile_warnings_add_returns(text, log->str);
     g_autoptr(GBytes) second =
         repaired ? compile_text(compiler, source, repaired, ignored, cancellable, NULL) : NULL;
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
@@ -171,7 +149,11 @@ const GxCompiler *gx_program_compiler(GError **error)
         return compiler;
     g_autofree char *gcc = compiler->identity, *prelude = gx_emulator_program_prelude(),
                     *headers = gx_resource_folder_checksum(GX_HEADER_RESOURCES);
-    compiler->identity = g_strconcat(gcc, headers, prelude, NULL);
+    /* The rewriter shapes the output too, and it is a part of this program. */
+    GStatBuf runner = {0};
+    g_stat("/proc/self/exe", &runner);
+    GxText stamp = gx_text("%ld %ld", (long)runner.st_mtime, (long)runner.st_size);
+    compiler->identity = g_strconcat(gcc, headers, prelude, stamp.text, NULL);
     compiler->compile = compile;
     compiler->timeout_s = TIMEOUT_S;
     return compiler;

@@ -11,7 +11,8 @@ typedef enum {
     HOST_VARIABLE = 2,
     DEVICE_FUNCTION = 4,
     KERNEL = 8,
-    ANYTHING_ELSE = 16,
+    FUNCTION_FOR_BOTH = 16,
+    ANYTHING_ELSE = 32,
 } Meaning;
 
 /* Returns the lines that come from the user's files, with their markers. The rest go to `others`.
@@ -38,7 +39,7 @@ static Meaning meaning_of(const GxDeclaration *declaration, const GxToken *name)
     if (declaration->kind == GX_DECLARATION_KERNEL)
         return KERNEL;
     if (declaration->kind == GX_DECLARATION_FUNCTION)
-        return gx_declaration_has(declaration, "__host__ constexpr") ? ANYTHING_ELSE
+        return gx_declaration_has(declaration, "__host__ constexpr") ? FUNCTION_FOR_BOTH
                                                                      : DEVICE_FUNCTION;
     if (declaration->kind != GX_DECLARATION_HOST ||
         gx_declaration_has(declaration, "texture surface __global__"))
@@ -62,7 +63,42 @@ static GHashTable *list_meanings(const GxOutline *outline)
     return meanings;
 }
 
-/* These two return the error about a name in a function, as a format for the name; or NULL. */
+/* Returns the names that are member functions for the host, and nothing else that can be called. */
+static GHashTable *list_host_members(const GxOutline *outline)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int is_host = TRUE; is_host >= FALSE; is_host--) {
+        for (const GxToken *at = outline->tokens->first; at < outline->tokens->end; at++) {
+            if (at->kind != GX_TOKEN_NAME || gx_token_is_among(at - 1, ". ->") ||
+                outline->is_host_member[at - outline->tokens->first] != is_host)
+                continue;
+            if (!is_host && !gx_token_is(at - 1, "::"))
+                g_hash_table_remove(names, at->text);
+            else if (is_host && gx_token_is(at + 1, "(") && at[-1].kind == GX_TOKEN_NAME)
+                g_hash_table_add(names, (gpointer)at->text);
+        }
+    }
+    return names;
+}
+
+/* These three return the error about a name in a function, as a format for the name; or NULL. */
+static const char *check_launch(const GxToken *name, guint meaning)
+{
+    const GxToken *next = name + 1;
+    if (gx_token_is(next, "<") && !gx_token_is(next + 1, "<") &&
+        gx_token_closing(next)->kind != GX_TOKEN_END)
+        next = gx_token_closing(next) + 1;
+    if (meaning == KERNEL && gx_token_is(next, "<") && gx_token_is(next + 1, "<") &&
+        !gx_token_is_launch(next))
+        return _("“%s” is a kernel; launch it with <<<blocks, threads_per_block>>> before its "
+                 "arguments");
+    return meaning > 0 && !(meaning & (KERNEL | HOST_VARIABLE | ANYTHING_ELSE)) &&
+                   gx_token_is_launch(next)
+               ? _("“%s” is not a kernel; only a function that is marked __global__ can be "
+                   "launched")
+               : NULL;
+}
+
 static const char *check_in_device_code(const GxToken *name, guint meaning)
 {
     gboolean is_call = gx_token_is(name + 1, "(");
@@ -75,13 +111,16 @@ static const char *check_in_device_code(const GxToken *name, guint meaning)
                  "argument, or mark it __device__ or const");
     if (meaning == 0 &&
         ((is_call && gx_token_is_among(name, GX_HOST_LIBRARY)) ||
-         (gx_token_is_among(name, "cout cerr cin") && gx_token_is_among(name + 1, "< >"))))
+         (gx_token_is_among(name, "cout cerr cin") && gx_token_is_among(name + 1, "< >")) ||
+         (gx_token_is(name - 1, "::") && gx_token_is_among(name, "vector string map set list"))))
         return _("“%s” is part of the host’s library, which device code cannot use");
     return NULL;
 }
 
 static const char *check_in_host_code(const GxToken *name, guint meaning)
 {
+    if (meaning == 0 && gx_token_is_among(name, "threadIdx blockIdx __syncthreads"))
+        return _("only device code can use “%s”; mark this function __global__ or __device__");
     if (!gx_token_is(name + 1, "("))
         return NULL;
     if (meaning == KERNEL)
@@ -101,22 +140,33 @@ static gboolean may_be_overloaded(const GxToken *name, const char *headers)
     return gx_token_is(name + 1, "(") && g_regex_match_simple(pattern, headers, G_REGEX_RAW, 0);
 }
 
-static gboolean check_function(const GxDeclaration *function, GHashTable *meanings,
-                               const char *headers, GError **error)
+typedef struct {
+    GHashTable *meanings, *host_members;
+    const char *headers; /* the text that is not the user's */
+} Names;
+
+static gboolean check_function(const GxDeclaration *function, const Names *names, GError **error)
 {
     gboolean is_host = function->kind == GX_DECLARATION_HOST;
     /* A lambda for the device may stand in a host function. */
     if (is_host && gx_tokens_have(function->body, function->end, "__device__"))
         return TRUE;
-    for (const GxToken *at = function->body; at < function->end; at++) {
-        gboolean is_standard = gx_token_is(at - 1, "::") && gx_token_is(at - 2, "std");
-        if (at->kind != GX_TOKEN_NAME || (gx_token_is_among(at - 1, ". -> ::") && !is_standard))
+    for (const GxToken *at = function->first; at < function->end; at++) {
+        gboolean is_standard = gx_token_is(at - 1, "::") && gx_token_is(at - 2, "std"),
+                 is_member = gx_token_is_among(at - 1, ". ->");
+        if (at->kind != GX_TOKEN_NAME || (gx_token_is(at - 1, "::") && !is_standard) ||
+            (at < function->body && !is_standard) ||
+            (is_member && (is_host || !g_hash_table_contains(names->host_members, at->text))))
             continue;
-        guint meaning = is_standard ? 0 : GPOINTER_TO_UINT(g_hash_table_lookup(meanings, at->text));
-        const char *format =
-            is_host ? check_in_host_code(at, meaning) : check_in_device_code(at, meaning);
+        guint meaning = is_member ? HOST_FUNCTION
+                        : is_standard
+                            ? 0
+                            : GPOINTER_TO_UINT(g_hash_table_lookup(names->meanings, at->text));
+        const char *format = check_launch(at, meaning);
+        if (!format)
+            format = is_host ? check_in_host_code(at, meaning) : check_in_device_code(at, meaning);
         if (format && !gx_cuda_rules_is_local(function, at) &&
-            (meaning == 0 || !may_be_overloaded(at, headers)))
+            (meaning == 0 || !may_be_overloaded(at, names->headers)))
             return gx_outline_refuse(at, error, format, at->text);
     }
     return TRUE;
@@ -129,7 +179,8 @@ gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
     g_autoptr(GxOutline) outline = gx_outline_new(text, NULL);
     if (!outline)
         return TRUE; /* g++ says more about brackets that do not pair up */
-    g_autoptr(GHashTable) meanings = list_meanings(outline);
+    g_autoptr(GHashTable) meanings = list_meanings(outline), members = list_host_members(outline);
+    Names names = {.meanings = meanings, .host_members = members, .headers = headers->str};
     outline->is_linked = TRUE;
     gx_outline_keep(outline, (const char *[]){NULL}, TRUE);
     FOR_EACH_DECLARATION (each, outline) {
@@ -138,9 +189,11 @@ gboolean gx_execution_spaces_check(const char *preprocessed, GError **error)
         gboolean is_for_both =
             gx_declaration_has(each, "__device__") && gx_declaration_has(each, "__host__");
         each->is_kept &= !is_for_both;
-        if (each->body && each->names->len == 1 && !is_for_both &&
-            !gx_declaration_has(each, "constexpr") &&
-            !check_function(each, meanings, headers->str, error))
+        /* nvcc overlooks a host function that is never compiled. */
+        gboolean may_be_unused =
+            each->kind == GX_DECLARATION_HOST && gx_declaration_has(each, "inline __forceinline__");
+        if (each->body && each->names->len == 1 && !is_for_both && !may_be_unused &&
+            !gx_declaration_has(each, "constexpr") && !check_function(each, &names, error))
             return FALSE;
     }
     return gx_cuda_rules_check(outline, error);

@@ -91,18 +91,6 @@ static gboolean uses_outside_state(const GxMarked *function)
     return FALSE;
 }
 
-static void register_outside_state(GxEdits *edits, const GArray *marked)
-{
-    GX_FOR_ALL (const GxMarked, each, marked) {
-        if (is_device_code(each) && gx_token_is_users(each->body) && uses_outside_state(each)) {
-            gx_edits_insert_after(
-                edits, edits->tokens->end - 1,
-                "\nstatic int gx_outside = (gx_cuda_register_outside_state(), 0);");
-            return;
-        }
-    }
-}
-
 char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
 {
     g_autoptr(GxEdits) edits = gx_edits_new(preprocessed);
@@ -131,7 +119,8 @@ char *gx_rewrite_program(const char *preprocessed, guint index, GError **error)
         } else if (!each->parameters) {
             gx_rewrite_variable(edits, each, kernel);
         }
+        if (is_device_code(each) && gx_token_is_users(each->body) && uses_outside_state(each))
+            gx_edits_insert_after(edits, each->body, " (void)&::gx_outside_state<void>;");
     }
-    register_outside_state(edits, marked);
     return gx_edits_apply(edits);
 }
