@@ -239,6 +239,16 @@ static void test_missing_argument(void)
     g_auto(TestOutput) output = test_cli("exec needs.cu --device emulator");
     assert_contains(output.err, "needs.cu:1: invalid-address");
     assert_contains(output.err, "may need more arguments");
+    g_assert_true(g_str_has_suffix(output.err, "The program crashed.\n"));
+}
+
+/* A null pointer's finding names the allocation that failed. */
+static void test_failed_allocation(void)
+{
+    test_write_file("large.cu", "int main() { int *p; cudaMalloc(&p, 1ULL << 50);\n"
+                                "cudaMemset(p, 0, 4); return *(volatile int *)p; }");
+    g_auto(TestOutput) output = test_cli("exec large.cu --device emulator");
+    assert_contains(output.err, "cudaMalloc() on line 1 found too little memory");
 }
 
 int main(int argc, char **argv)
@@ -257,5 +267,6 @@ int main(int argc, char **argv)
     g_test_add_func("/programs/missing-return", test_missing_return);
     g_test_add_func("/programs/nvcc-is-confined", test_nvcc_is_confined);
     g_test_add_func("/programs/missing-argument", test_missing_argument);
+    g_test_add_func("/programs/failed-allocation", test_failed_allocation);
     return test_run();
 }

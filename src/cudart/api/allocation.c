@@ -12,8 +12,13 @@
 
 cudaError_t gx_allocate(GxCall *call, void **pointer, GxAllocation model)
 {
-    if (!pointer)
-        return gx_call_return(call, cudaErrorInvalidValue);
+    if (!pointer) {
+        gx_report_finding(GX_FINDING_INVALID_ADDRESS, call->site,
+                          _("%s() needs the address of your pointer, but is given a null pointer, "
+                            "and allocates nothing. Write “&” before the pointer’s name."),
+                          call->name);
+        return gx_call_return_explained(call, cudaErrorInvalidValue);
+    }
     *pointer = NULL;
     if (model.bytes == 0)
         return cudaSuccess;
@@ -25,6 +30,7 @@ cudaError_t gx_allocate(GxCall *call, void **pointer, GxAllocation model)
         *pointer = allocation->start;
         return cudaSuccess;
     }
+    gx_note_failed_allocation(call->name, call->site);
     if (model.kind != GX_ALLOCATION_DEVICE)
         return gx_call_return(call, cudaErrorMemoryAllocation);
     double total = (double)gx_session.device->memory_bytes;

@@ -2,6 +2,8 @@
 
 #include "cudart/base/session.h"
 
+#include <signal.h>
+
 /* Returns whether this is the first time that `what` is reported at the site. */
 static gboolean is_new(const char *what, GxCallSite site)
 {
@@ -58,4 +60,13 @@ void gx_report_remark(GxCallSite site, const char *format, ...)
     gx_json_set_string(message->body, "file", site.file);
     json_object_set_int_member(message->body, "line", site.line);
     gx_session_send(message);
+}
+
+void gx_report_crash(int number)
+{
+    g_autoptr(GxMessage) message = gx_message_new("crash");
+    json_object_set_int_member(message->body, "signal", number);
+    gx_session_send(message);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
 }

@@ -15,3 +15,7 @@ void gx_report_launch_finding(GxFindingKind kind, GxCallSite site, gint64 launch
 /* Sends a "remark" message, with `text`, `file` and `line`. Only the first remark with this format
  * at a line is sent. The site may be {0}. */
 void gx_report_remark(GxCallSite site, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sends a "crash" message, which says that the last finding explains this signal, and ends the
+ * program by it. */
+void gx_report_crash(int number);

@@ -60,9 +60,27 @@ GxText gx_describe_overrun(const GxAllocation *allocation, const char *name, con
         return gx_text(is_write ? _("The code wrote element %s of “%s”, which has only %s.")
                                 : _("The code used element %s of “%s”, which has only %s."),
                        index.text, name, count.text);
-    return gx_text(is_write ? _("The code wrote byte %s of an allocation, which is outside it.")
-                            : _("The code used byte %s of an allocation, which is outside it."),
-                   index.text);
+    return gx_text(
+        is_write ? _("The code wrote outside an allocation, at byte %s from its start.")
+                 : _("The code used memory outside an allocation, at byte %s from its start."),
+        index.text);
+}
+
+static const char *failed_function;
+static GxCallSite failed_site;
+
+void gx_note_failed_allocation(const char *function, GxCallSite site)
+{
+    failed_function = function;
+    failed_site = site;
+}
+
+char *gx_describe_failed_allocation(GxCallSite site)
+{
+    if (!failed_function)
+        return NULL;
+    return g_strdup_printf(_("%s() on %s found too little memory, and left its pointer null."),
+                           failed_function, gx_describe_line(failed_site, site).text);
 }
 
 void gx_report_freed_argument(GxAllocation *allocation, GxCallSite site, const char *function)

@@ -19,6 +19,12 @@ GxText gx_describe_thread(void);
 GxText gx_describe_overrun(const GxAllocation *allocation, const char *name, const void *address,
                            gboolean is_write);
 
+/* Notes that an allocation has failed for lack of memory. The second returns the sentence that
+ * names the last to do so, for a finding on a null pointer at `site`; or NULL. The caller frees it.
+ */
+void gx_note_failed_allocation(const char *function, GxCallSite site);
+char *gx_describe_failed_allocation(GxCallSite site);
+
 /* Reports that a function, such as cudaMemcpy(), is given an allocation that has been freed. */
 void gx_report_freed_argument(GxAllocation *allocation, GxCallSite site, const char *function);
 

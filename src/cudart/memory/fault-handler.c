@@ -187,11 +187,12 @@ static cudaError_t handle_invalid_address(const GxFault *fault)
     }
     /* An inspection gives a kernel's fault this kind, and the two findings should be merged. */
     GxFindingKind kind = in_kernel ? GX_FINDING_OUT_OF_BOUNDS : GX_FINDING_INVALID_ADDRESS;
+    g_autofree char *cause = gx_describe_failed_allocation(site_of(fault));
     if (fault->has_address && (guintptr)fault->address < GX_NULL_BYTES)
         report(fault, kind,
                fault->is_write ? _("The code wrote through a null pointer.")
                                : _("The code used a null pointer."),
-               NULL, null_pointer_cure(fault));
+               cause, null_pointer_cure(fault));
     else if (!in_kernel || !gx_kernel_memory_report_host_pointer(fault->address, site_of(fault)))
         report(fault, kind,
                _("The code used an address at which it has no memory, or wrote to memory that can "
@@ -257,17 +258,13 @@ __attribute__((noinline)) static cudaError_t handle(const siginfo_t *info, void 
     return error;
 }
 
-static void end_by(int number)
-{
-    (void)signal(number, SIG_DFL);
-    (void)raise(number);
-}
-
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     /* The handler itself has failed, or the signal was sent and is no fault. */
-    if (is_handling || info->si_code <= 0)
-        end_by(number);
+    if (is_handling || info->si_code <= 0) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    }
     int saved_errno = errno;
     is_handling = TRUE;
     gx_call_log_pause();
@@ -278,7 +275,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     if (error && gx_grid_locate(NULL))
         gx_grid_end();
     if (error)
-        end_by(number);
+        gx_report_crash(number);
 }
 
 void gx_fault_handler_install(void)

@@ -105,8 +105,7 @@ static void check_release(const void *start, const char *function, const void *c
                       _("“%s” is only for the host’s ordinary memory. %s Release it with %s()."),
                       function, gx_describe_allocation(allocation, site).text,
                       allocation->kind == GX_ALLOCATION_PINNED ? "cudaFreeHost" : "cudaFree");
-    (void)signal(SIGSEGV, SIG_DFL);
-    (void)raise(SIGSEGV);
+    gx_report_crash(SIGSEGV);
 }
 
 /* NOLINTBEGIN(*-reserved-identifier): the linker's --wrap chooses these names */

@@ -34,13 +34,16 @@ gboolean gx_range_check_still_allocated(const GxMemoryRange *range, GxCallSite s
 static gboolean check_bounds(const GxCall *call, const GxMemoryRange *range)
 {
     if (!range->start) {
-        gx_report_finding(GX_FINDING_INVALID_ADDRESS, call->site,
-                          range->is_destination
-                              ? _("The destination of %s() is a null pointer. Check that the "
-                                  "memory was allocated, and that the allocation succeeded.")
-                              : _("The source of %s() is a null pointer. Check that the memory was "
-                                  "allocated, and that the allocation succeeded."),
-                          call->name);
+        g_autofree char *text = g_strdup_printf(
+            range->is_destination
+                ? _("The destination of %s() is a null pointer. Check that the "
+                    "memory was allocated, and that the allocation succeeded.")
+                : _("The source of %s() is a null pointer. Check that the memory was "
+                    "allocated, and that the allocation succeeded."),
+            call->name);
+        g_autofree char *cause = gx_describe_failed_allocation(call->site);
+        gx_append_sentence(&text, cause);
+        gx_report_finding(GX_FINDING_INVALID_ADDRESS, call->site, "%s", text);
         return FALSE;
     }
     if (!gx_range_check_still_allocated(range, call->site, call->name))

@@ -342,9 +342,9 @@ static void add_remarks(const GxTracer *self, GxInspection *inspection)
                _("The mask on line %d includes threads that never reach that line. A value "
                  "shuffled from one of them is undefined."));
     add_remark(inspection, inspection->findings->len == 0 ? lines.same_stores : -1,
-               _("On line %d, several threads store the same value to the same element, so their "
-                 "order does not matter. If each thread should have an element of its own, check "
-                 "the index."));
+               _("On line %d, several threads store the same value to the same element. That is "
+                 "harmless if you meant it. If each thread should have an element of its own, the "
+                 "index probably leaves out blockIdx or threadIdx."));
     add_remark(inspection, lines.stuck,
                _("On line %d, a block waited for a flag that no block before it had set, and was "
                  "not traced further."));

@@ -29,6 +29,13 @@ static gboolean check_options(const GxExecOptions *options, GError **error)
            (!options->chart || gx_chart_output_check_file(options->chart, &options->style, error));
 }
 
+static gboolean has_crashed(const GxExecReport *report)
+{
+    gint64 number = report->exit_status - 128;
+    return report->ending && (number == SIGSEGV || number == SIGBUS || number == SIGFPE ||
+                              number == SIGILL || number == SIGTRAP || number == SIGABRT);
+}
+
 static void print_report(const GxExecReport *report)
 {
     GX_FOR_ALL (const GxFinding, finding, report->findings) {
@@ -43,7 +50,7 @@ static void print_report(const GxExecReport *report)
     }
     if (report->ending)
         gx_cli_printerr("gpu-explorer: %s", report->ending);
-    if (!report->device)
+    if (!report->device || has_crashed(report))
         return;
     GxExecSummary summary = gx_exec_summary_of(report);
     g_autofree char *sentence = gx_exec_summary_sentence(&summary);

@@ -19,6 +19,11 @@ static void on_remark(GxExecSession *session, const GxMessage *message)
                            gx_json_int(body, "line", 0), "%s", gx_json_string(body, "text", ""));
 }
 
+static void on_crash(GxExecSession *session, const GxMessage *message)
+{
+    session->explained_signal = (int)gx_json_int(message->body, "signal", 0);
+}
+
 static void on_progress(GxExecSession *session, const GxMessage *message)
 {
     JsonObject *body = message->body;
@@ -39,11 +44,8 @@ static const struct {
     const char *name;
     void (*handle)(GxExecSession *session, const GxMessage *message);
 } messages[] = {
-    {"finding", on_finding},
-    {"remark", on_remark},
-    {"progress", on_progress},
-    {"records", on_records},
-    {0},
+    {"finding", on_finding},   {"remark", on_remark},   {"crash", on_crash},
+    {"progress", on_progress}, {"records", on_records}, {0},
 };
 
 static const GxKeptLaunches *kept_launches(const GxExecSession *session)

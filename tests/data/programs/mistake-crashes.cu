@@ -13,6 +13,13 @@ __global__ void stop()
     __trap(); // finding: crash
 }
 
+__global__ void shift(float *values)
+{
+    float4 four = *(float4 *)(values + 1); // finding: misaligned
+    four.x += 1;
+    *(float4 *)(values + 9) = four;
+}
+
 static void show_and_reset()
 {
     printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
@@ -24,6 +31,12 @@ static void show_and_reset()
 
 int main(int argc, char **argv)
 {
+    float *values = NULL;
+    cudaMalloc((void **)values, 256); // finding: invalid-address
+    cudaMalloc(&values, 256);
+    shift<<<1, 1>>>(values);
+    cudaDeviceSynchronize();
+    cudaDeviceReset();
     store<<<64, 32>>>(NULL);
     show_and_reset();
     stop<<<1, 1>>>();

@@ -109,7 +109,7 @@ cublasStatus_t gx_blas_submit(GxCall *call, const GxBlasContext *context, GxBlas
     }
     if (would_use_tensor_cores(context, blas))
         gx_report_remark(call->site,
-                         _("The card would run %s() on its tensor cores. The emulator's time is "
+                         _("The card would run %s() on its tensor cores. The emulator’s time is "
                            "estimated without them, so it can be many times too long. Its result "
                            "can have smaller rounding errors."),
                          call->name);

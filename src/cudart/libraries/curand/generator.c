@@ -126,8 +126,8 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
         return CURAND_STATUS_OUT_OF_RANGE;
     if (order == CURAND_ORDERING_PSEUDO_SEEDED || order == CURAND_ORDERING_PSEUDO_DYNAMIC)
         gx_report_remark(call.site,
-                         _("The emulator uses cuRAND's default ordering in place of this "
-                           "one, so its random numbers differ from a GPU's."));
+                         _("The emulator uses cuRAND’s default ordering in place of this "
+                           "one, so its random numbers differ from a GPU’s."));
     end_sequence(found);
     found->is_legacy = order == CURAND_ORDERING_PSEUDO_LEGACY;
     return CURAND_STATUS_SUCCESS;

@@ -22,7 +22,7 @@ static const struct {
     gboolean needs_thrust;
 } explanations[] = {
     {.pattern = "fatal error: (thrust/.*): No such file.*",
-     .message = N_("<%s> was not found; the emulator takes Thrust from the system's package."),
+     .message = N_("<%s> was not found; the emulator takes Thrust from the system’s package."),
      .needs_thrust = TRUE},
     {.pattern = "fatal error: ((?i)windows\\.h|conio\\.h|tchar\\.h|direct\\.h|intrin\\.h|io\\.h|"
                 "process\\.h|crtdbg\\.h): No such file.*",

@@ -255,6 +255,8 @@ static GxMessage *describe_end(const GxProgramProcess *self, gboolean was_stoppe
     if (timed_out)
         ending = gx_text(_("The program ran for longer than the timeout of %s, and was ended."),
                          gx_format_duration(1000 * self->timeout_s).text);
+    else if (number == self->session->explained_signal && !was_stopped)
+        ending = gx_text("%s", _("The program crashed."));
     else if (was_stopped)
         ending = gx_text("%s", _("The program was stopped."));
 

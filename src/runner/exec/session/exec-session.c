@@ -131,9 +131,9 @@ static void merge_finding(GArray *findings, GxFinding *finding)
 
 /* The optimiser may move an access to another line, and the tracer runs code that is not optimised.
  * So a launch's fault that the tracer has found only at other lines is left to those findings. */
-static void drop_moved_accesses(GArray *findings)
+static void drop_moved_accesses(GArray *findings, GxFindingKind of_kind)
 {
-    const char *kind = gx_finding_kind_name(GX_FINDING_OUT_OF_BOUNDS);
+    const char *kind = gx_finding_kind_name(of_kind);
     for (guint i = findings->len; i-- > 0;) {
         const GxFinding *finding = &g_array_index(findings, GxFinding, i);
         if (is_traced(finding) || !g_str_equal(finding->kind, kind))
@@ -155,7 +155,8 @@ void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
     GX_FOR_ALL (GxFinding, finding, findings)
         if (finding->kind && finding->message)
             merge_finding(session->findings, finding);
-    drop_moved_accesses(session->findings);
+    drop_moved_accesses(session->findings, GX_FINDING_OUT_OF_BOUNDS);
+    drop_moved_accesses(session->findings, GX_FINDING_MISALIGNED);
     session->findings_changed |= findings->len > 0;
 }
 

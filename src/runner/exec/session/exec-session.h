@@ -24,6 +24,8 @@ typedef struct {
 
     /* The length of the timeline, for whoever keeps the clock to set before the "exit" reply. */
     double duration_ms;
+    /* The signal of a crash that a finding explains, or 0. */
+    int explained_signal;
 
     /*< private >*/
     GMutex mutex;
