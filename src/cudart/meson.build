@@ -82,6 +82,7 @@ cudart_sources = files(
   'memory/range-checks.c',
   'memory/regions.c',
   'memory/source-text.c',
+  'memory/stream-races.c',
   'streams/capture.c',
   'streams/child-work.c',
   'streams/event.c',

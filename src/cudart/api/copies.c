@@ -1,5 +1,6 @@
 #include "cudart/api/copies.h"
 
+#include "cudart/base/session.h"
 #include "cudart/clock/call-log.h"
 #include "cudart/include/cuda_runtime_api.h"
 #include "cudart/memory/cuda-array.h"
@@ -7,6 +8,7 @@
 #include "cudart/memory/migration.h"
 #include "cudart/memory/pending-access.h"
 #include "cudart/memory/range-checks.h"
+#include "cudart/memory/stream-races.h"
 #include "cudart/streams/work.h"
 
 typedef struct {
@@ -49,8 +51,23 @@ static gboolean makes_host_wait(const Copy *copy, const GxAllocation *to, const 
 static void watch(const GxWorkRun *run, const Copy *copy, const GxMemoryRange *range)
 {
     /* Rows with padding between them are not watched. */
-    if (copy->request.is_async && (double)range->bytes == copy->logged.bytes)
+    if ((double)range->bytes != copy->logged.bytes)
+        return;
+    if (copy->request.is_async)
         gx_pending_add_copy(run->id, run->site, range->start, range->bytes, range->is_destination);
+    /* cudaMemcpyPeer() comes after the work of all streams. */
+    if (copy->request.is_async || copy->logged.kind == GX_WORK_UPLOAD ||
+        copy->logged.kind == GX_WORK_DOWNLOAD)
+        gx_stream_races_check_copy(run, range->start, range->bytes);
+}
+
+/* Sends a "result-copied" message. A launch's reads of unwritten memory are findings only then. */
+static void announce_result(GxAllocation *allocation)
+{
+    g_autoptr(GxMessage) message = gx_message_new("result-copied");
+    json_object_set_int_member(message->body, "launch", allocation->only_writer);
+    gx_session_send(message);
+    allocation->only_writer = 0;
 }
 
 static cudaError_t run_copy(const GxWorkRun *run, void *data)
@@ -71,6 +88,8 @@ static cudaError_t run_copy(const GxWorkRun *run, void *data)
         gx_allocation_mark_written(to, copy->to.start, copy->to.bytes);
         gx_migration_note_device_write(to);
     }
+    if (from && from->only_writer && copy->logged.kind == GX_WORK_DOWNLOAD)
+        announce_result(from);
     watch(run, copy, &copy->from);
     watch(run, copy, &copy->to);
     gx_cuda_end_device_access();

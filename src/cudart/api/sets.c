@@ -38,7 +38,7 @@ static cudaError_t run_set(const GxWorkRun *run, void *data)
     if (to)
         gx_device_access_open_allocation(to);
     /* New memory holds zeros, and takes no room until it is written. */
-    if (!to || set->value != 0 || to->written_from != to->written_to)
+    if (!to || set->value != 0 || !gx_allocation_is_unwritten(to))
         gx_bulk_fill(&set->to, set->value, set->value_bytes, &set->extent, run->site);
     if (to) {
         gx_allocation_mark_written(to, range.start, range.bytes);

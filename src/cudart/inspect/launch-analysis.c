@@ -78,7 +78,10 @@ static void send_inspection(const char *fault)
     gx_tracer_finish(trace.tracer, fault);
     g_free(trace.inspection->kernel);
     trace.inspection->kernel = g_strdup(trace.question->launch->kernel->name);
+    JsonObject *unwritten = json_object_new();
+    gx_launch_memory_explain_unwritten(trace.question, gx_tracer_memory(trace.tracer), unwritten);
     g_autoptr(GxMessage) message = gx_inspection_to_message(trace.inspection);
+    json_object_set_object_member(message->body, "unwritten_arrays", unwritten);
     gx_snapshot_question_send(trace.question, message);
 }
 

@@ -1,6 +1,7 @@
 #include "cudart/inspect/launch-memory.h"
 
 #include "cudart/memory/allocations.h"
+#include "cudart/memory/descriptions.h"
 
 #include <glib/gi18n.h>
 
@@ -52,7 +53,7 @@ static void add_allocation(Builder *self, const void *pointer, const char *name,
                  allocation->bytes, element_bytes ? element_bytes : allocation->element_bytes);
     GxMemoryRegion *region =
         gx_memory_map_add(self->map, array, allocation->start, allocation->bytes);
-    region->contents.is_filled = TRUE;
+    region->contents.is_filled = !gx_allocation_is_unwritten(allocation);
     if (!allocation->region)
         return;
     region->low =
@@ -167,4 +168,25 @@ gboolean gx_launch_memory_add(const GxSnapshotQuestion *question, GxBackend *bac
         search(&self, allocation->start, allocation->bytes);
     }
     return TRUE;
+}
+
+void gx_launch_memory_explain_unwritten(const GxSnapshotQuestion *question, const GxMemoryMap *map,
+                                        JsonObject *arrays)
+{
+    GX_FOR_PTRS (const GxMemoryRegion, region, map->list) {
+        GxAllocation *allocation = gx_allocation_at(region->start);
+        if (!allocation || region->contents.is_filled)
+            continue;
+        const char *name = GX_ARRAY_AT(map->inspection, region->index)->name;
+        GX_FOR_ALL (GxFinding, finding, map->inspection->findings) {
+            if (g_strcmp0(finding->array, name) != 0 ||
+                !g_str_equal(finding->kind, gx_finding_kind_name(GX_FINDING_UNINITIALIZED)))
+                continue;
+            gx_append_sentence(&finding->message,
+                               gx_describe_allocation(allocation, question->launch->site).text);
+            gx_append_sentence(&finding->message,
+                               _("Fill it first, with cudaMemcpy(), cudaMemset() or a kernel."));
+            json_object_set_boolean_member(arrays, name, region->unwritten_matters);
+        }
+    }
 }

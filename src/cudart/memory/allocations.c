@@ -231,7 +231,13 @@ void gx_allocation_mark_written(GxAllocation *allocation, const void *start, gsi
 {
     GX_LOCK_MEMORY();
     gsize from = (const char *)start - allocation->start;
-    gboolean is_first = allocation->written_from == allocation->written_to;
+    gboolean is_first = gx_allocation_is_unwritten(allocation);
+    allocation->only_writer = 0;
     allocation->written_from = is_first ? from : MIN(allocation->written_from, from);
     allocation->written_to = MAX(allocation->written_to, from + bytes);
+}
+
+gboolean gx_allocation_is_unwritten(const GxAllocation *allocation)
+{
+    return allocation->written_from == allocation->written_to;
 }

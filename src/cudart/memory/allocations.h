@@ -7,6 +7,7 @@
 
 #include "cudart/base/call-site.h"
 #include "cudart/memory/regions.h"
+#include "cudart/streams/stream.h"
 
 /* Every allocation starts at a multiple of this, as on a real card. */
 #define GX_ALLOCATION_ALIGNMENT 512
@@ -27,6 +28,13 @@ typedef struct {
     guint64 bytes, most_bytes;
 } GxPoolUse;
 
+/* The first and the last of the bytes that a launch was seen to change. */
+typedef struct {
+    GxWorkId work;
+    GxCallSite site;
+    const char *kernel, *first, *last;
+} GxKernelWrite;
+
 typedef struct {
     char *start;
     gsize bytes;
@@ -41,6 +49,8 @@ typedef struct {
     GxCallSite freed_at;
     /* Nothing has ever been written outside these offsets. Inside them, it may have been. */
     gsize written_from, written_to;
+    gint64 only_writer; /* the launch that alone may have written it, or 0 */
+    GxKernelWrite last_write;
     /* The size of what a kernel's parameter said that it holds, or 0 if none has. */
     unsigned element_bytes;
     gboolean is_size_judged; /* by gx_kernel_memory_report_if_too_small() */
@@ -96,3 +106,6 @@ gboolean gx_allocation_is_host_accessible(const GxAllocation *allocation);
 
 /* Notes that a range of it may now have been written. */
 void gx_allocation_mark_written(GxAllocation *allocation, const void *start, gsize bytes);
+
+/* Returns whether it is certain that nothing has written any of it. */
+gboolean gx_allocation_is_unwritten(const GxAllocation *allocation);

@@ -3,6 +3,7 @@
 #include "common/util/for-each.h"
 #include "cudart/base/findings.h"
 #include "cudart/base/session.h"
+#include "cudart/clock/call-log.h"
 #include "cudart/memory/descriptions.h"
 #include "cudart/memory/device-access.h"
 #include "cudart/memory/host-memory.h"
@@ -11,6 +12,7 @@
 #include "cudart/memory/migration.h"
 #include "cudart/memory/pending-access.h"
 #include "cudart/memory/source-text.h"
+#include "cudart/memory/stream-races.h"
 
 #include <glib/gi18n.h>
 
@@ -32,6 +34,7 @@ typedef struct {
     unsigned parameter;
     GxAllocation *allocation; /* or NULL */
     gboolean is_marked, is_stored;
+    gboolean was_unwritten; /* the allocation, before the launch */
 } Pointer;
 
 static const GxKernelMemory *current;
@@ -61,6 +64,8 @@ static void find_pointers(const GxKernelMemory *launch)
             Pointer pointer = {.slot = (guintptr *)launch->arguments[i] + word, .parameter = i};
             memcpy(&pointer.value, pointer.slot, sizeof pointer.value);
             pointer.allocation = gx_allocation_at(pointer.value);
+            pointer.was_unwritten =
+                pointer.allocation && gx_allocation_is_unwritten(pointer.allocation);
             g_array_append_val(pointers, pointer);
         }
     }
@@ -161,8 +166,10 @@ void gx_kernel_memory_begin(const GxKernelMemory *launch)
         if (!allocation || !gx_device_can_reach(launch->device, allocation))
             continue;
         gx_device_access_open(pointer->value, GX_ACCESS_WRITE);
-        if (is_watched)
-            gx_pending_before_kernel(allocation, pointer->value);
+        if (!is_watched)
+            continue;
+        gx_pending_before_kernel(allocation, pointer->value);
+        gx_stream_races_before_kernel(allocation, pointer->value);
     }
     if (is_watched)
         gx_managed_variables_before_kernel();
@@ -208,7 +215,10 @@ cudaError_t gx_kernel_memory_end(void)
             continue;
         check_padding(pointer->allocation);
         gx_migration_note_device_write(pointer->allocation);
+        if (pointer->was_unwritten)
+            pointer->allocation->only_writer = gx_call_log_latest_launch();
     }
+    gx_stream_races_after_kernel(current->work, current->site, current->kernel->name);
     gx_pending_after_kernel(current->work, current->site, current->kernel->name);
     gx_managed_variables_after_kernel(current->work, current->site, current->kernel->name);
     current = NULL;

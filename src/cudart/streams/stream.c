@@ -124,6 +124,11 @@ void gx_work_set_add(GxWorkSet *set, GxWorkSet *other)
         g_hash_table_foreach(other, add_to_set, set);
 }
 
+gboolean gx_work_set_has(GxWorkSet *set, GxWorkId work)
+{
+    return work.number <= GPOINTER_TO_SIZE(g_hash_table_lookup(set, work.stream));
+}
+
 gboolean gx_work_set_is_pending(GxWorkSet *set)
 {
     return g_hash_table_find(set, is_pending, NULL) != NULL;

@@ -56,6 +56,9 @@ GxWorkSet *gx_work_set_new(void);
 /* Adds the pending work of `other` to the set. */
 void gx_work_set_add(GxWorkSet *set, GxWorkSet *other);
 
+/* Returns whether the set has this work, or later work of the same stream. */
+gboolean gx_work_set_has(GxWorkSet *set, GxWorkId work);
+
 gboolean gx_work_set_is_pending(GxWorkSet *set);
 
 /* Returns all the pending work that the stream's next work would come after, by the rules of the

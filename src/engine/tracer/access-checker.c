@@ -12,12 +12,12 @@ static void note_unwritten(GxAccessChecker *self, const GxLaneAccess *access, gs
 {
     gboolean is_exchange = access->flags == GX_ACCESS_ATOMIC && self->is_exchanging[access->thread];
     gx_finding_log_unwritten(self->findings, access, is_exchange);
-    if (!is_exchange && !(access->region->is_shared && self->allows_harmless_faults))
+    if (!is_exchange && !self->allows_harmless_faults)
         return;
     GxUnwrittenRead read = {.access = *access, .bytes = bytes};
     if (self->unwritten_reads->len < MAX_UNWRITTEN_READS)
         g_array_append_val(self->unwritten_reads, read);
-    else if (!is_exchange)
+    else if (!is_exchange && access->region->is_shared)
         gx_finding_log_judge_unwritten(self->findings, access, TRUE);
 }
 

@@ -280,6 +280,7 @@ void gx_finding_log_misaligned(GxFindingLog *log, const GxLaneAccess *access, gu
 
 void gx_finding_log_judge_unwritten(GxFindingLog *log, const GxLaneAccess *access, gboolean matters)
 {
+    access->region->unwritten_matters |= matters;
     GX_FOR_ALL (Key, key, log->keys)
         if (key->kind == GX_FINDING_UNINITIALIZED && key->line == access->line &&
             key->array == access->region->index)

@@ -25,8 +25,9 @@ typedef struct {
     double brief_share;
     /* The kernel may use memory that is in no region, and such accesses are not checked. */
     gboolean has_other_memory;
-    /* Two faults get only a remark if they do not change what the launch stores: a read of shared
-     * memory that was never written, and a race between stores of the same value. */
+    /* Two faults get only a remark if they do not change what the launch stores: a read of
+     * memory that was never written, and a race between stores of the same value. Global memory
+     * that was never written must then hold zeros. */
     gboolean allows_harmless_faults;
 } GxTracerSettings;
 

@@ -42,6 +42,20 @@ static void fill_unwritten(const Rerun *self)
     }
 }
 
+/* Global memory that the block has only read is no result of it, so its filling is taken back. */
+static void empty_unwritten(const Rerun *self)
+{
+    GX_FOR_ALL (const GxUnwrittenRead, read, self->checker->unwritten_reads) {
+        const GxLaneAccess *access = &read->access;
+        if (!are_alike(access, self->filled) || access->region->is_shared ||
+            access->flags & GX_ACCESS_WRITES)
+            continue;
+        guint8 *start = (guint8 *)access->region->start + access->offset;
+        if (*start == self->filling && memcmp(start, start + 1, read->bytes - 1) == 0)
+            memset(start, 0, read->bytes);
+    }
+}
+
 /* Runs the block, stores the hash of its results in `hash`, and undoes its stores. Returns FALSE if
  * the block did not end, or made too many stores to log. */
 static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *hash)
@@ -55,6 +69,8 @@ static gboolean run_again(Rerun *self, GxSubstitution substitution, guint64 *has
         fill_unwritten(self);
     GxBlockEnd end = gx_lockstep_run(self->lockstep, self->block, self->run, &left, NULL);
     self->spent += self->limit - left;
+    if (self->filled)
+        empty_unwritten(self);
     *hash = gx_undo_log_undo(&checker->undo_log);
     return end == GX_BLOCK_ENDED && !checker->undo_log.is_incomplete;
 }

@@ -138,6 +138,8 @@ void gx_emulated_run_handle(GxEmulatedRun *self, const GxMessage *message)
         gx_channel_send(self->session->channel, answer, self->cancellable, NULL);
     } else if (gx_message_is(message, "sample")) {
         add_sample(self, message->body);
+    } else if (gx_message_is(message, "result-copied") && self->tracer) {
+        gx_launch_tracer_note_copied(self->tracer, gx_json_int(message->body, "launch", 0));
     } else if (gx_message_is(message, "sample-end")) {
         GxLaunchSample *sample = sample_with(self, gx_json_int(message->body, "sample", 0));
         g_autoptr(GxChannel) snapshot = receive_snapshot(self);

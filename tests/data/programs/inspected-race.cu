@@ -40,6 +40,37 @@ __global__ void count(int *out)
     out[threadIdx.x] = total;
 }
 
+// These get device memory that nothing has written. Only the first one's result is copied.
+__global__ void add_up(int *total)
+{
+    atomicAdd(total, 1); // finding: uninitialized
+}
+
+__global__ void only_timed(const int *in, int *out)
+{
+    out[threadIdx.x] = in[threadIdx.x]; // remark: which nothing has written
+}
+
+__global__ void discard(const int *in, int *out, int n) // remark: did not change the results
+{
+    int value = in[threadIdx.x];
+    out[threadIdx.x] = threadIdx.x < n ? value : 0;
+}
+
+static void use_unwritten_memory()
+{
+    int *arrays[5], result;
+    for (int *&array : arrays)
+        cudaMalloc(&array, THREADS * sizeof(int));
+    add_up<<<2, THREADS>>>(arrays[0]);
+    only_timed<<<1, THREADS>>>(arrays[1], arrays[2]);
+    discard<<<1, THREADS>>>(arrays[3], arrays[4], 0);
+    cudaMemcpy(&result, arrays[0], sizeof result, cudaMemcpyDeviceToHost);
+    cudaMemcpy(&result, arrays[4], sizeof result, cudaMemcpyDeviceToHost);
+    for (int *array : arrays)
+        cudaFree(array);
+}
+
 int main()
 {
     int *in, *out, last = 0;
@@ -53,4 +84,5 @@ int main()
     printf("%d %s\n", last, cudaGetErrorName(cudaGetLastError()));
     cudaFree(in);
     cudaFree(out);
+    use_unwritten_memory();
 }

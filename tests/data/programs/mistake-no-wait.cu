@@ -42,5 +42,14 @@ int main()
     size_t written = fwrite(pinned, sizeof(float), n, file); // finding: unsynchronized-access
     cudaStreamSynchronize(stream);
     printf("%g %g, %zu written\n", managed[10], pinned[20], written);
+
+    // Only the second copy is ordered after the kernel.
+    cudaEvent_t done;
+    cudaEventCreate(&done);
+    square<<<12, 256, 0, stream>>>(device, n);
+    cudaEventRecord(done, stream);
+    cudaMemcpyAsync(pinned, device, 40, cudaMemcpyDefault, other); // finding: unsynchronized-access
+    cudaStreamWaitEvent(other, done);
+    cudaMemcpyAsync(pinned, device, 40, cudaMemcpyDefault, other);
     cudaDeviceReset();
 }

@@ -39,9 +39,10 @@ typedef struct {
     GxArrayContents contents;
     gboolean is_used, is_written, has_atomics; /* in the launch that is inspected */
     gboolean has_race;                         /* one has been reported */
-    guint8 *marks;      /* for each byte: GxElementUse and GX_MARK_INITIALIZED */
-    guint8 *pages;      /* GxPageFlag, for each GX_PAGE_BYTES */
-    gboolean is_mapped; /* the map has mapped the memory from `low` to `high` */
+    gboolean unwritten_matters; /* other values in its unwritten bytes change a block's results */
+    guint8 *marks;              /* for each byte: GxElementUse and GX_MARK_INITIALIZED */
+    guint8 *pages;              /* GxPageFlag, for each GX_PAGE_BYTES */
+    gboolean is_mapped;         /* the map has mapped the memory from `low` to `high` */
 } GxMemoryRegion;
 
 typedef struct {

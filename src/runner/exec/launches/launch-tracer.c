@@ -16,6 +16,7 @@
 #define SURE_MODULES 3
 /* The share of an inspection's steps that one sample gets. */
 #define BRIEF_SHARE 0.12
+#define MAX_COPIED_LAUNCHES 65536
 
 struct GxLaunchTracer {
     GxExecSession *session;
@@ -25,6 +26,10 @@ struct GxLaunchTracer {
     gint64 started_us, ended_us; /* of the program; the latter is 0 while it runs */
     double spent_ms;             /* in the snapshots */
     guint n_traced;
+    /* Programs often time a kernel on arrays that they never fill. So a read of those that changes
+     * the results is held here, and is a finding only if its launch is among the copied. */
+    GArray *unwritten;
+    GHashTable *copied;
 };
 
 GxMessage *gx_launch_tracer_new_question(GxKernelModules *modules, const GxLaunchSample *sample,
@@ -42,8 +47,54 @@ GxMessage *gx_launch_tracer_new_question(GxKernelModules *modules, const GxLaunc
     return question;
 }
 
+static void add_as_remark(const GxLaunchTracer *self, const GxFinding *finding)
+{
+    gx_exec_session_remark(self->session, finding->file, finding->line, "%s", finding->message);
+}
+
+static void add_to_session(const GxLaunchTracer *self, const GArray *findings)
+{
+    g_autoptr(JsonObject) object = json_object_new();
+    gx_findings_write(findings, object);
+    gx_exec_session_add_findings(self->session, object);
+}
+
+/* Takes out the findings on allocations that nothing had written. `arrays` names those. */
+static void hold_unwritten(const GxLaunchTracer *self, GArray *findings, JsonObject *arrays)
+{
+    for (guint i = 0; arrays && i < findings->len;) {
+        GxFinding *finding = &g_array_index(findings, GxFinding, i);
+        if (!finding->array || !json_object_has_member(arrays, finding->array) ||
+            g_strcmp0(finding->kind, gx_finding_kind_name(GX_FINDING_UNINITIALIZED)) != 0) {
+            i++;
+            continue;
+        }
+        if (gx_json_flag(arrays, finding->array)) {
+            g_array_append_vals(self->unwritten, finding, 1);
+            *finding = (GxFinding){0};
+        } else {
+            add_as_remark(self, finding);
+        }
+        g_array_remove_index(findings, i);
+    }
+}
+
+static void report_unwritten(const GxLaunchTracer *self)
+{
+    for (guint i = 0; i < self->unwritten->len;) {
+        const GxFinding *finding = &g_array_index(self->unwritten, GxFinding, i);
+        if (g_hash_table_contains(self->copied, GSIZE_TO_POINTER(finding->launch))) {
+            i++;
+            continue;
+        }
+        add_as_remark(self, finding);
+        g_array_remove_index(self->unwritten, i);
+    }
+    add_to_session(self, self->unwritten);
+}
+
 static void add_findings(const GxLaunchTracer *self, const GxLaunchSample *sample,
-                         const GxInspection *inspection)
+                         const GxInspection *inspection, JsonObject *unwritten_arrays)
 {
     GX_FOR_ALL (GxFinding, finding, inspection->findings) {
         finding->launch = sample->launch;
@@ -55,9 +106,8 @@ static void add_findings(const GxLaunchTracer *self, const GxLaunchSample *sampl
                                                           (int)sample->line, sample->file)
                                                       .text);
     }
-    g_autoptr(JsonObject) object = json_object_new();
-    gx_findings_write(inspection->findings, object);
-    gx_exec_session_add_findings(self->session, object);
+    hold_unwritten(self, inspection->findings, unwritten_arrays);
+    add_to_session(self, inspection->findings);
     GX_FOR_PTRS (const char, remark, inspection->remarks)
         gx_exec_session_remark(self->session, sample->kernel_file, sample->kernel_line, "%s",
                                remark);
@@ -86,10 +136,11 @@ static gboolean trace(GxLaunchTracer *self, GxLaunchSample *sample, GError **err
     g_autoptr(GxInspection) inspection = answer ? gx_inspection_from_message(answer, error) : NULL;
     if (!inspection)
         return FALSE;
-    add_findings(self, sample, inspection);
+    gboolean has_findings = inspection->findings->len > 0;
+    add_findings(self, sample, inspection, gx_json_object(answer->body, "unwritten_arrays"));
     if (sample->first == sample)
         send_inspection(self, sample, answer);
-    return !inspection->stopped || inspection->findings->len > 0 ||
+    return !inspection->stopped || has_findings ||
            gx_fail(error, GX_ERROR_FAULT, "%s", inspection->stopped);
 }
 
@@ -130,7 +181,9 @@ GxLaunchTracer *gx_launch_tracer_new(GxExecSession *session, GxKernelModules *mo
     *self = (GxLaunchTracer){.session = session,
                              .modules = modules,
                              .cancellable = cancellable,
-                             .started_us = g_get_monotonic_time()};
+                             .started_us = g_get_monotonic_time(),
+                             .unwritten = gx_findings_new(),
+                             .copied = g_hash_table_new(NULL, NULL)};
     gx_kernel_modules_prepare(modules);
     self->thread = g_thread_pool_new(settle, self, 1, TRUE, NULL);
     g_thread_pool_set_sort_function(self->thread, gx_launch_sample_compare, NULL);
@@ -143,9 +196,18 @@ void gx_launch_tracer_add(GxLaunchTracer *self, GxLaunchSample *sample)
     g_thread_pool_push(self->thread, sample, NULL);
 }
 
+void gx_launch_tracer_note_copied(GxLaunchTracer *self, gint64 launch)
+{
+    if (g_hash_table_size(self->copied) < MAX_COPIED_LAUNCHES)
+        g_hash_table_add(self->copied, GSIZE_TO_POINTER(launch));
+}
+
 void gx_launch_tracer_finish(GxLaunchTracer *self)
 {
     __atomic_store_n(&self->ended_us, g_get_monotonic_time(), __ATOMIC_RELAXED);
     g_thread_pool_free(self->thread, FALSE, TRUE);
+    report_unwritten(self);
+    g_array_unref(self->unwritten);
+    g_hash_table_unref(self->copied);
     g_free(self);
 }

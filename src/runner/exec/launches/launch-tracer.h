@@ -14,6 +14,9 @@ GxLaunchTracer *gx_launch_tracer_new(GxExecSession *session, GxKernelModules *mo
 /* Queues the sample, which is released once it has been dealt with. */
 void gx_launch_tracer_add(GxLaunchTracer *self, GxLaunchSample *sample);
 
+/* Notes that the program has copied a result of this launch to the host. */
+void gx_launch_tracer_note_copied(GxLaunchTracer *self, gint64 launch);
+
 /* Deals with the samples that are left, and frees the tracer. */
 void gx_launch_tracer_finish(GxLaunchTracer *self);
 
