@@ -160,10 +160,10 @@ void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object)
     session->findings_changed |= findings->len > 0;
 }
 
-gboolean gx_exec_session_has_findings(GxExecSession *self)
+gboolean gx_exec_session_has_findings(GxExecSession *session)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
-    return self->findings->len > 0;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    return session->findings->len > 0;
 }
 
 void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
