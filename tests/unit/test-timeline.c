@@ -62,12 +62,29 @@ static void test_first_range(void)
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     cairo_t *cr = cairo_create(image);
     g_autoptr(GArray) texts = test_draw_figure(figure, &slide, cr, NULL);
-    g_assert_nonnull(
-        test_find_text(texts, "21.6 µs of the program’s 3 s, without 1 other copy or kernel"));
+    g_assert_nonnull(test_find_text(
+        texts, "21.6 µs of the program’s 3 s; 1 copy or kernel is outside this range"));
+    g_assert_nonnull(test_find_text(texts, "+10 µs"));
     g_assert_nonnull(test_find_text(texts, "add"));
     g_assert_nonnull(test_find_text(texts, "Estimated"));
     cairo_destroy(cr);
     cairo_surface_destroy(image);
+}
+
+static void test_start_up(void)
+{
+    g_autoptr(GxExecReport) report = test_run_new();
+    const char *const names[] = {"cudaGetDeviceCount", "cudaMalloc", "cudaFree"};
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        guint index = test_run_add_call(report, names[i], 1, 40 * i);
+        GxExecEvent *call = GX_EVENT_AT(report, index);
+        call->end_ms = call->start_ms + 40;
+        call->estimated = FALSE;
+    }
+    report->duration_ms = 160;
+    GxExecSummary summary = gx_exec_summary_of(report);
+    g_autofree char *sentence = gx_exec_summary_sentence(&summary);
+    g_assert_cmpstr(sentence, ==, "50% of the time is CUDA’s start-up, in the first calls.");
 }
 
 static void test_picking_and_stepping(void)
@@ -180,5 +197,6 @@ int main(int argc, char **argv)
     g_test_add_func("/timeline/picking-and-stepping", test_picking_and_stepping);
     g_test_add_func("/timeline/bars-match-their-times", test_bars_match_their_times);
     g_test_add_func("/timeline/drawing-does-not-grow", test_drawing_does_not_grow_with_the_events);
+    g_test_add_func("/timeline/start-up", test_start_up);
     return test_run();
 }

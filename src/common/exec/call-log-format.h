@@ -35,6 +35,7 @@ typedef enum {
     GX_WORK_IS_PREFETCH = 4,    /* a migration that was asked for, and needs no page faults */
     GX_WORK_IS_DOUBLE = 8,      /* a library's arithmetic is in double precision */
     GX_CALL_ALLOCATES = 16,     /* for a call: it gets memory from the driver, or gives it back */
+    GX_WORK_IS_UNFINISHED = 32, /* a kernel that is still running; the log sets it */
 } GxWorkFlag;
 
 /* How a launch with a snapshot differs from those before it, the most important first. */
@@ -42,7 +43,8 @@ typedef enum {
     GX_SNAPSHOT_NEW_KERNEL,
     GX_SNAPSHOT_NEW_CONFIGURATION,
     GX_SNAPSHOT_NEW_ARGUMENTS,
-    GX_SNAPSHOT_REPEAT, /* it is kept only to be asked about */
+    GX_SNAPSHOT_NEW_DATA, /* its arguments are not new, but its arrays may hold other data */
+    GX_SNAPSHOT_REPEAT,   /* it is kept only to be asked about */
     GX_N_SNAPSHOT_REASONS,
 } GxSnapshotReason;
 
@@ -112,7 +114,7 @@ typedef struct {
      * over the oldest. */
     gint64 written;
     /* For showing progress. `running` is the offset of the latest kernel's name, or 0. */
-    gint64 launches, running, blocks, blocks_done;
+    gint64 launches, running, is_running, blocks, blocks_done;
     double end_ms; /* `host_ms` at the program's end, or 0 if it did not end normally */
     GxLogRecord records[GX_LOG_CAPACITY];
     char text[GX_LOG_TEXT_BYTES];

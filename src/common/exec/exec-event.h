@@ -36,7 +36,9 @@ typedef struct {
     guint8 direction; /* a GxCopyDirection */
     guint8 device;    /* the GPU's number, as for cudaSetDevice() */
     guint8 estimated; /* the times come from the model, and were not measured */
-    guint8 unused[2];
+    guint8
+        unfinished; /* a kernel that was still running when the program ended; it has no length */
+    guint8 unused;
 } GxExecEvent;
 
 G_STATIC_ASSERT(sizeof(GxExecEvent) == 72);

@@ -100,7 +100,7 @@ static void append_event(GString *text, const GxExecEvent *event, const GPtrArra
                                ", \"launch\": %u, \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u]",
                                event->launch, event->grid[0], event->grid[1], event->grid[2],
                                event->block[0], event->block[1], event->block[2]);
-    g_string_append_c(text, '}');
+    g_string_append(text, event->unfinished ? ", \"unfinished\": true}" : "}");
 }
 
 static int compare_starts(gconstpointer a, gconstpointer b, gpointer report)

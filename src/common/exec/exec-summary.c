@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Setting a GPU up takes far longer than this. */
+#define LEAST_START_UP_MS 20
+
 /* The moment at which an event starts, with a `change` of 1, or ends, with -1. */
 typedef struct {
     double ms;
@@ -27,10 +30,27 @@ static GxTimeUse classify(const int running[GX_N_EVENT_KINDS])
     return running[GX_EVENT_CALL] > 0 ? GX_TIME_CALLS : GX_TIME_HOST;
 }
 
+/* The first call starts the driver. The first that does more than ask about the devices sets the
+ * GPU up. On a GPU, the events are in the order of their starts. */
+static double find_start_up_ms(const GxExecReport *report)
+{
+    double ms = 0;
+    GX_FOR_ALL (const GxExecEvent, event, report->events) {
+        const char *name = gx_exec_report_string(report, event->name);
+        if (event->kind != GX_EVENT_CALL || event->estimated || !name)
+            break;
+        ms += event->end_ms - event->start_ms;
+        if (!strstr(name, "Get"))
+            break;
+    }
+    return ms >= LEAST_START_UP_MS ? ms : 0;
+}
+
 GxExecSummary gx_exec_summary_of(const GxExecReport *report)
 {
     GxExecSummary summary = {.total_ms = report->duration_ms,
-                             .is_partial = report->events_left_out > 0};
+                             .is_partial = report->events_left_out > 0,
+                             .is_cut_off = report->ending != NULL};
     g_autofree Edge *edges = g_new(Edge, 2 * report->events->len + 1);
     gsize count = 0;
     GX_FOR_ALL (const GxExecEvent, event, report->events) {
@@ -39,6 +59,10 @@ GxExecSummary gx_exec_summary_of(const GxExecReport *report)
         edges[count++] = (Edge){.ms = event->end_ms, .change = -1, .kind = kind};
         summary.counts[event->kind]++;
         summary.is_estimated |= event->estimated != 0;
+        if (event->unfinished) {
+            summary.running = gx_exec_report_string(report, event->name);
+            summary.running_line = event->line;
+        }
     }
     qsort(edges, count, sizeof *edges, compare_edges);
 
@@ -50,6 +74,7 @@ GxExecSummary gx_exec_summary_of(const GxExecReport *report)
         running[edges[i].kind] += edges[i].change;
     }
     summary.ms[GX_TIME_HOST] += summary.total_ms - now_ms;
+    summary.start_up_ms = MIN(find_start_up_ms(report), summary.ms[GX_TIME_CALLS]);
     return summary;
 }
 
@@ -84,12 +109,21 @@ char *gx_exec_summary_sentence(const GxExecSummary *summary)
     double total_ms = summary->total_ms;
     if (ms[GX_TIME_HOST] >= total_ms)
         return NULL;
+    if (summary->running)
+        return g_strdup_printf(
+            _("The run was cut off while the kernel “%s”, launched on line %u, was still running."),
+            summary->running, summary->running_line);
+    if (summary->is_cut_off)
+        return g_strdup(_("The run was cut off, so its timeline is incomplete."));
     double gpu_ms = MAX(ms[GX_TIME_COPIES], ms[GX_TIME_KERNELS]) + ms[GX_TIME_OVERLAP];
     gboolean is_host = ms[GX_TIME_HOST] >= ms[GX_TIME_CALLS];
     double idle_ms = ms[is_host ? GX_TIME_HOST : GX_TIME_CALLS];
 
     char *text = NULL;
-    if (idle_ms > gpu_ms)
+    if (idle_ms > gpu_ms && !is_host && summary->start_up_ms > idle_ms / 2)
+        text = g_strdup_printf(_("%s of the time is CUDA’s start-up, in the first calls."),
+                               format_share(summary->start_up_ms, total_ms).text);
+    else if (idle_ms > gpu_ms)
         text = g_strdup_printf(is_host ? _("%s of the time is in host code.")
                                        : _("%s of the time is in CUDA calls, with the GPU idle."),
                                format_share(idle_ms, total_ms).text);

@@ -16,14 +16,21 @@ typedef enum {
 typedef struct {
     double ms[GX_N_TIME_USES]; /* they add up to `total_ms` */
     double total_ms;
+    double start_up_ms; /* the part of GX_TIME_CALLS in which a real GPU was set up, or 0 */
     guint counts[GX_N_EVENT_KINDS];
     gboolean is_estimated; /* some event is */
     gboolean is_partial;   /* later events were left out */
+    gboolean is_cut_off;   /* the program did not end by itself */
+    /* The kernel that was then still running, and the line of its launch; or NULL. The name belongs
+     * to the report. */
+    const char *running;
+    guint running_line;
 } GxExecSummary;
 
 /* This sorts the events' times, so it is not for every frame of a long run. */
 GxExecSummary gx_exec_summary_of(const GxExecReport *report);
 
 /* Returns a sentence such as "92% of the time is copying.", or NULL if there are no events. It says
- * if the times are estimated. The caller frees it. */
+ * if the times are estimated. For a run that was cut off, it says that instead. The caller frees
+ * it. */
 char *gx_exec_summary_sentence(const GxExecSummary *summary);

@@ -2,6 +2,7 @@
 
 #include "common/util/error.h"
 #include "cudart/base/session.h"
+#include "cudart/clock/host-delays.h"
 #include "cudart/clock/kernel-clock.h"
 #include "cudart/clock/timer-check.h"
 #include "engine/emulator/grid.h"
@@ -14,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define PROGRESS_US 100000
+#define WATCH_MS 20
 
 static struct {
     GRecMutex mutex;
@@ -25,15 +26,15 @@ static struct {
     guint32 n_events;
 
     int pauses, calls, works; /* how deeply each is nested */
-    gint64 n_calls;
+    gint64 n_calls, n_uploads;
     double host_ms;    /* up to the last pause */
+    double console_ms; /* of waiting for input and output, which only the program's timers show */
     double resumed_ms; /* the real time at which that pause ended */
     double calls_ms;   /* the modelled time of the calls that the runner has read */
 
     GxCallSite site; /* of the current call */
     gint64 work;     /* the index of the running work's record */
     double work_ms;  /* the real time at which it began */
-    gboolean has_progress_thread;
 } self;
 
 #define LOCK G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&self.mutex)
@@ -50,6 +51,31 @@ static double host_ms(void)
     return self.pauses > 0 ? self.host_ms : self.host_ms + (real_ms() - self.resumed_ms);
 }
 
+/* It takes no lock and allocates nothing, so a snapshot can be forked at any time. */
+static gpointer watch(gpointer data)
+{
+    for (;;) {
+        guint64 started = 0, total = 0;
+        g_usleep((gulong)WATCH_MS * 1000);
+        gx_grid_progress(&started, &total);
+        __atomic_store_n(&self.log->blocks, (gint64)total, __ATOMIC_RELAXED);
+        __atomic_store_n(&self.log->blocks_done, (gint64)started, __ATOMIC_RELAXED);
+        gx_host_delays_watch(WATCH_MS);
+    }
+    return NULL;
+}
+
+/* The program's signals must go to its own threads. */
+static void start_watching(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    GThread *thread = g_thread_try_new("watch", watch, NULL, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    g_clear_pointer(&thread, g_thread_unref);
+}
+
 gboolean gx_call_log_start(GError **error)
 {
     self.log =
@@ -60,6 +86,9 @@ gboolean gx_call_log_start(GError **error)
     close(GX_LOADER_LOG_FD);
     self.offsets = g_hash_table_new(NULL, NULL);
     self.text_bytes = 1;
+    gx_host_delays_start();
+    start_watching();
+    gx_host_delays_begin(real_ms());
     self.resumed_ms = real_ms();
     return TRUE;
 }
@@ -67,22 +96,30 @@ gboolean gx_call_log_start(GError **error)
 void gx_call_log_finish(void)
 {
     LOCK;
-    self.log->end_ms = host_ms();
+    gx_call_log_pause();
+    self.log->end_ms = self.host_ms;
+    gx_call_log_resume();
     gx_timer_check_finish();
 }
 
 void gx_call_log_pause(void)
 {
     LOCK;
-    self.host_ms = host_ms();
-    self.pauses++;
+    if (self.pauses++ > 0)
+        return;
+    double now_ms = real_ms(), stretch_ms = now_ms - self.resumed_ms;
+    GxHostDelays delays = gx_host_delays_end(now_ms, stretch_ms);
+    self.host_ms += stretch_ms - delays.no_core_ms - delays.console_ms;
+    self.console_ms += delays.console_ms;
 }
 
 void gx_call_log_resume(void)
 {
     LOCK;
-    if (--self.pauses == 0)
-        self.resumed_ms = real_ms();
+    if (--self.pauses > 0)
+        return;
+    gx_host_delays_begin(real_ms());
+    self.resumed_ms = real_ms();
 }
 
 /* Has the runner read all the records, and returns the time between two events if `start` is not 0.
@@ -158,19 +195,6 @@ void gx_call_log_end(void)
     gx_call_log_resume();
 }
 
-/* It takes no lock and allocates nothing, so a snapshot can be forked at any time. */
-static gpointer copy_progress(gpointer data)
-{
-    for (;;) {
-        guint64 started = 0, total = 0;
-        g_usleep(PROGRESS_US);
-        gx_grid_progress(&started, &total);
-        __atomic_store_n(&self.log->blocks, (gint64)total, __ATOMIC_RELAXED);
-        __atomic_store_n(&self.log->blocks_done, (gint64)started, __ATOMIC_RELAXED);
-    }
-    return NULL;
-}
-
 static void begin_kernel(const GxLoggedWork *work, GxLogRecord *record)
 {
     for (guint i = 0; i < 3; i++) {
@@ -178,20 +202,12 @@ static void begin_kernel(const GxLoggedWork *work, GxLogRecord *record)
         record->block[i] = (guint16)gx_shape_at(&work->block, i);
     }
     record->id = work->snapshot;
+    record->flags |= GX_WORK_IS_UNFINISHED;
+    self.log->is_running = TRUE;
     self.log->launches++;
     self.log->running = record->name;
     self.log->blocks = 0;
     gx_kernel_clock_begin(gx_shape_volume(&work->block));
-    if (self.has_progress_thread)
-        return;
-    /* The program's signals must go to its own threads. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    GThread *thread = g_thread_try_new("progress", copy_progress, NULL, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    g_clear_pointer(&thread, g_thread_unref);
-    self.has_progress_thread = TRUE;
 }
 
 void gx_call_log_work(GxLoggedStream stream, const GxLoggedWork *work)
@@ -208,6 +224,7 @@ void gx_call_log_work(GxLoggedStream stream, const GxLoggedWork *work)
                           .amount = work->flops};
     if (work->kind == GX_WORK_KERNEL)
         begin_kernel(work, &record);
+    self.n_uploads += work->kind == GX_WORK_UPLOAD || work->kind == GX_WORK_MIGRATION_TO_DEVICE;
     if (gx_log_record_blocks_host(&record))
         gx_timer_check_wait(FALSE);
     else if (work->kind != GX_WORK_HOST_FUNCTION && self.calls > 0)
@@ -220,13 +237,23 @@ void gx_call_log_work(GxLoggedStream stream, const GxLoggedWork *work)
 void gx_call_log_work_done(void)
 {
     LOCK;
-    if (--self.works > 0 || self.work < self.read)
+    if (--self.works > 0)
+        return;
+    self.log->is_running = FALSE;
+    if (self.work < self.read)
         return;
     GxLogRecord *record = &self.log->records[self.work % GX_LOG_CAPACITY];
+    record->flags &= ~GX_WORK_IS_UNFINISHED;
     if (record->work == GX_WORK_HOST_FUNCTION)
         record->amount = real_ms() - self.work_ms;
     else if (record->work == GX_WORK_KERNEL)
         record->amount = gx_kernel_clock_longest_wait();
+}
+
+gint64 gx_call_log_uploads(void)
+{
+    LOCK;
+    return self.n_uploads;
 }
 
 gint64 gx_call_log_latest_launch(void)
@@ -298,7 +325,8 @@ double gx_call_log_read_timer(const void *caller, gint64 *n_calls)
         gx_timer_check_reading(caller, self.host_ms);
     has_read = TRUE;
     *n_calls = self.n_calls;
-    double ms = self.host_ms + self.calls_ms + (is_in_work ? real_ms() - self.work_ms : 0);
+    double ms = self.host_ms + self.console_ms + self.calls_ms +
+                (is_in_work ? real_ms() - self.work_ms : 0);
     gx_call_log_resume();
     return latest_ms = fmax(latest_ms, ms);
 }

@@ -47,6 +47,9 @@ void gx_call_log_work_done(void);
  * logged. */
 gint64 gx_call_log_next_launch(void);
 
+/* Returns how often data has gone from the host to a GPU, by a copy or in managed memory. */
+gint64 gx_call_log_uploads(void);
+
 /* Returns the number of the last kernel that was logged. A kernel's threads may call it. */
 gint64 gx_call_log_latest_launch(void);
 

@@ -42,6 +42,9 @@ static GxText describe_pointer(const GxKernelParam *param, GxAllocation *allocat
     else if (offset > 0)
         name = gx_text("%s + %zu", name.text, offset / each);
     guint64 count = count_elements(param, allocation, pointer);
+    if (g_str_equal(name.text, param->name))
+        return gx_text(ngettext("%s element", "%s elements", count),
+                       gx_format_count((double)count).text);
     return gx_text(ngettext("%s, %s element", "%s, %s elements", count), name.text,
                    gx_format_count((double)count).text);
 }

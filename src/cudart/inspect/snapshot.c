@@ -3,8 +3,10 @@
 #include "common/util/for-each.h"
 #include "cudart/base/session.h"
 #include "cudart/clock/call-log.h"
+#include "cudart/inspect/own-pages.h"
 #include "cudart/inspect/snapshot-process.h"
 #include "cudart/memory/allocations.h"
+#include "cudart/memory/large-blocks.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,7 +14,9 @@
 #include <unistd.h>
 
 /* How many samples a kernel gets for each reason. */
-static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 24};
+static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 12, 24};
+/* So many launches from each line are samples in any case, as their data may differ. */
+#define FIRST_OF_LINE 3
 #define MAX_SAMPLES 1024
 #define MAX_PROCESSES 160
 /* The processor time that snapshots may take from the program: this much, and a share of its run. A
@@ -20,12 +24,10 @@ static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 24};
 #define BUDGET_MS 700
 #define BUDGET_SHARE 0.05
 #define NEW_KERNEL_FACTOR 3
+#define NEW_DATA_FACTOR 0.5
 /* While a snapshot lives, the system copies each page that the program writes, at a page fault. */
 #define PAGE_FAULT_MS 0.001
 #define MEMORY_SHARE 0.2
-/* A larger word among the arguments is no count or offset, but a float or a part of an address. */
-#define LARGEST_COUNT (1 << 28)
-#define CACHE_LINE_BYTES 128
 
 typedef struct {
     guint counts[GX_N_SNAPSHOT_REASONS];
@@ -39,7 +41,8 @@ typedef struct {
 
 static struct {
     GHashTable *kernels; /* GxCudaKernel → KernelSamples */
-    GHashTable *samples; /* a hash of a launch's configuration, or of all of it → a sample */
+    GHashTable *samples; /* one of a launch's three hashes → a sample */
+    GHashTable *lines;   /* a hash of a kernel and a line → its launches, up to FIRST_OF_LINE */
     GArray *processes;
     guint32 n_samples;
     gint64 started_us;
@@ -65,8 +68,7 @@ static guint64 hash_configuration(const GxSnapshotLaunch *launch)
     return hash;
 }
 
-/* Hashes what may change a launch's time or its faults: its integers, and the sizes and alignments
- * of its arrays. Adds those sizes to `bytes`. */
+/* Hashes the arguments, and the sizes of their arrays. Adds those sizes to `bytes`. */
 static guint64 hash_arguments(guint64 hash, const GxSnapshotLaunch *launch, double *bytes)
 {
     for (guint i = 0; i < launch->kernel->n_parameters; i++) {
@@ -78,14 +80,14 @@ static guint64 hash_arguments(guint64 hash, const GxSnapshotLaunch *launch, doub
             const GxAllocation *allocation =
                 (guintptr)pointer > G_MAXUINT32 ? gx_allocation_at(pointer) : NULL;
             if (allocation) {
-                hash = mix(mix(hash, allocation->bytes), (guintptr)pointer % CACHE_LINE_BYTES);
+                hash = mix(hash, allocation->bytes);
                 *bytes += (double)allocation->bytes;
             }
         }
-        for (gsize at = 0; !parameter->is_pointer && at < parameter->size; at += sizeof(gint32)) {
-            gint32 word = 0;
+        for (gsize at = 0; at < parameter->size; at += sizeof(guint64)) {
+            guint64 word = 0;
             memcpy(&word, value + at, MIN(sizeof word, parameter->size - at));
-            hash = mix(hash, word > -LARGEST_COUNT && word < LARGEST_COUNT ? (guint32)word : 0);
+            hash = mix(hash, word);
         }
     }
     return mix(hash, 1);
@@ -123,7 +125,10 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
 {
     gboolean is_new = reason == GX_SNAPSHOT_NEW_KERNEL;
     double run_ms = (double)(g_get_monotonic_time() - self.started_us) / 1000,
-           allowed_ms = (BUDGET_MS + BUDGET_SHARE * run_ms) * (is_new ? NEW_KERNEL_FACTOR : 1);
+           factor = is_new                           ? NEW_KERNEL_FACTOR
+                    : reason == GX_SNAPSHOT_NEW_DATA ? NEW_DATA_FACTOR
+                                                     : 1,
+           allowed_ms = (BUDGET_MS + BUDGET_SHARE * run_ms) * factor;
     double copying_ms = PAGE_FAULT_MS * bytes / (double)sysconf(_SC_PAGESIZE);
     if (self.spent_ms + (is_new ? 0 : copying_ms) > allowed_ms)
         return FALSE;
@@ -137,7 +142,10 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
 static gboolean take_snapshot(const GxSnapshotLaunch *launch, double bytes)
 {
     double start_ms = thread_ms();
+    gx_large_blocks_begin_fork();
     Process process = {.pid = gx_snapshot_process_start(launch), .bytes = bytes};
+    process.bytes += (double)gx_own_pages_restore();
+    gx_large_blocks_end_fork();
     self.spent_ms += thread_ms() - start_ms;
     if (process.pid > 0)
         g_array_append_val(self.processes, process);
@@ -175,6 +183,7 @@ static KernelSamples *find_kernel(const GxCudaKernel *kernel)
     if (!self.kernels) {
         self.kernels = g_hash_table_new(NULL, NULL);
         self.samples = g_hash_table_new(NULL, NULL);
+        self.lines = g_hash_table_new(NULL, NULL);
         self.processes = g_array_new(FALSE, FALSE, sizeof(Process));
         self.started_us = g_get_monotonic_time();
         self.keeps = gx_json_flag(gx_session.start->body, "keep_launches");
@@ -190,6 +199,17 @@ static guint32 find_sample(guint64 hash)
     return GPOINTER_TO_UINT(g_hash_table_lookup(self.samples, GSIZE_TO_POINTER(hash)));
 }
 
+/* Returns how many launches of the kernel the line has made before, up to FIRST_OF_LINE. */
+static guint count_line(const GxSnapshotLaunch *launch, guint64 *hash)
+{
+    *hash = mix(mix(mix(0, (guintptr)launch->kernel), (guintptr)launch->site.file),
+                (guint64)launch->site.line);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(self.lines, GSIZE_TO_POINTER(*hash)));
+    if (count < FIRST_OF_LINE)
+        g_hash_table_insert(self.lines, GSIZE_TO_POINTER(*hash), GUINT_TO_POINTER(count + 1));
+    return count;
+}
+
 guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
 {
     *bytes = 0;
@@ -197,15 +217,21 @@ guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
         return 0;
     KernelSamples *kernel = find_kernel(launch->kernel);
     guint64 configuration = hash_configuration(launch),
-            whole = hash_arguments(configuration, launch, bytes);
-    guint32 same = find_sample(whole), similar = find_sample(configuration);
+            arguments = hash_arguments(configuration, launch, bytes), line = 0;
+    guint visits = count_line(launch, &line);
+    /* The first launches of a line each have their own hash; the later ones share the last. */
+    guint64 whole = mix(mix(mix(arguments, line), MIN(visits, FIRST_OF_LINE - 1)),
+                        (guint64)gx_call_log_uploads());
+    guint32 same = find_sample(whole), same_arguments = find_sample(arguments),
+            similar = same_arguments ? same_arguments : find_sample(configuration);
     GxSnapshotReason reason = same             ? GX_SNAPSHOT_REPEAT
+                              : same_arguments ? GX_SNAPSHOT_NEW_DATA
                               : similar        ? GX_SNAPSHOT_NEW_ARGUMENTS
                               : kernel->latest ? GX_SNAPSHOT_NEW_CONFIGURATION
                                                : GX_SNAPSHOT_NEW_KERNEL;
     guint32 like = same ? same : similar ? similar : kernel->latest;
-    if (kernel->counts[reason] == most_samples[reason] || self.n_samples == MAX_SAMPLES ||
-        (reason == GX_SNAPSHOT_REPEAT && !self.keeps))
+    if ((kernel->counts[reason] >= most_samples[reason] && visits == FIRST_OF_LINE) ||
+        self.n_samples == MAX_SAMPLES || (reason == GX_SNAPSHOT_REPEAT && !self.keeps))
         return like;
 
     /* The runner hears of every kernel, so that it can say which were left out. */
@@ -225,6 +251,7 @@ guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
     if (reason == GX_SNAPSHOT_REPEAT)
         return like;
     g_hash_table_insert(self.samples, GSIZE_TO_POINTER(whole), GUINT_TO_POINTER(sample));
+    g_hash_table_insert(self.samples, GSIZE_TO_POINTER(arguments), GUINT_TO_POINTER(sample));
     g_hash_table_insert(self.samples, GSIZE_TO_POINTER(configuration), GUINT_TO_POINTER(sample));
     return kernel->latest = sample;
 }

@@ -101,7 +101,6 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
                                  .arguments = arguments,
                                  .site = run->site,
                                  .is_cooperative = launch->is_cooperative};
-    logged.snapshot = gx_snapshot_before_launch(&snapshot, &logged.bytes);
 
     double n_threads = gx_shape_volume(&logged.grid) * gx_shape_volume(&logged.block);
     GxKernelMemory memory = {.kernel = kernel,
@@ -111,6 +110,7 @@ static cudaError_t run_from_host(const GxWorkRun *run, const GxCudaLaunch *launc
                              .n_threads = (guint64)MIN(n_threads, (double)G_MAXINT64),
                              .work = run->id};
     gx_kernel_memory_migrate(&memory);
+    logged.snapshot = gx_snapshot_before_launch(&snapshot, &logged.bytes);
     gx_call_log_work(run->stream->logged, &logged);
     cudaError_t error = run_with_memory(run, launch, &memory);
     gx_call_log_work_done();

@@ -8,6 +8,7 @@
 #include "engine/host/module-loader.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #define MAX_ALLOCATIONS 64
 #define MAX_COPIED_BYTES ((gsize)2 << 30)
@@ -78,6 +79,8 @@ static GBytes *find_or_copy(const char *start, gsize bytes)
     char *data = has_room_for(bytes) ? gx_pages_allocate(bytes, NULL) : NULL;
     if (!data)
         return NULL;
+    /* Snapshots have no use for the copies. */
+    madvise(gx_page_floor(data), data + bytes - gx_page_floor(data), MADV_DONTFORK);
     memcpy(data, start, bytes);
     Copy *copy = g_memdup2(&(Copy){.bytes = bytes, .data = data}, sizeof *copy);
     copy->contents = g_bytes_new_with_free_func(copy->data, bytes, free_copy, copy);

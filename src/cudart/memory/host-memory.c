@@ -2,6 +2,7 @@
 
 #include "cudart/base/findings.h"
 #include "cudart/memory/descriptions.h"
+#include "cudart/memory/large-blocks.h"
 #include "cudart/memory/memory-lock.h"
 #include "cudart/memory/pending-access.h"
 #include "engine/emulator/grid.h"
@@ -33,15 +34,18 @@ static Block *place_of(const void *start)
 
 static void *remember(void *start, gsize bytes)
 {
-    if (gx_grid_locate(NULL))
+    if (gx_grid_locate(NULL)) {
         g_atomic_int_set(&kernels_have_allocated, TRUE);
-    else
+    } else {
         *place_of(start) = (Block){.start = start, .bytes = bytes};
+        gx_large_blocks_add(start, bytes);
+    }
     return start;
 }
 
 static void forget(const void *start)
 {
+    gx_large_blocks_remove(start);
     if (place_of(start)->start == start)
         place_of(start)->start = NULL;
 }
@@ -114,6 +118,9 @@ void *__wrap_malloc(size_t bytes);
 void *__wrap_calloc(size_t count, size_t bytes);
 void *__wrap_realloc(void *start, size_t bytes);
 void __wrap_free(void *start);
+void *__wrap__Znwm(size_t bytes); /* operator new */
+void __wrap__ZdlPv(void *start);  /* operator delete */
+void __wrap__ZdlPvm(void *start, size_t bytes);
 void *__wrap__Znam(size_t bytes); /* operator new[] */
 void __wrap__ZdaPv(void *start);  /* operator delete[] */
 void __wrap__ZdaPvm(void *start, size_t bytes);
@@ -156,6 +163,30 @@ static void *find_operator(void **known, const char *name)
         found = dlsym(dlopen("libstdc++.so.6", RTLD_LAZY), name);
     g_atomic_pointer_set(known, found);
     return found;
+}
+
+/* The C++ library frees some of these blocks itself, so no finding relies on their sizes. */
+void *__wrap__Znwm(size_t bytes)
+{
+    static void *known;
+    void *(*allocate)(size_t) = find_operator(&known, "_Znwm");
+    void *start = allocate(bytes);
+    if (!gx_grid_locate(NULL))
+        gx_large_blocks_add(start, bytes);
+    return start;
+}
+
+void __wrap__ZdlPv(void *start)
+{
+    static void *known;
+    void (*release)(void *) = find_operator(&known, "_ZdlPv");
+    gx_large_blocks_remove(start);
+    release(start);
+}
+
+void __wrap__ZdlPvm(void *start, size_t bytes)
+{
+    __wrap__ZdlPv(start);
 }
 
 void *__wrap__Znam(size_t bytes)

@@ -9,6 +9,7 @@
 
 #define ROW_TITLE_SCALE 0.88
 #define MAX_ROW_EMS 14
+#define RELATIVE_FACTOR 10
 #define OVERVIEW_EMS 1.3
 #define POINTER_SLACK_EMS 0.3
 /* A graph's launch may issue thousands of kernels. */
@@ -142,12 +143,31 @@ static GxText describe_axis(const GxTimeline *timeline, GxTimeRange range)
     GxText shown = gx_format_duration(range.to_ms - range.from_ms),
            whole = gx_format_duration(timeline->duration_ms);
     if (n_outside == 0)
+        /* Translators: both %s are durations, as in "20 µs of the program’s 3 s". */
         return gx_text(_("%s of the program’s %s, with all of the GPU’s work"), shown.text,
                        whole.text);
-    return gx_text(ngettext("%s of the program’s %s, without %s other copy or kernel",
-                            "%s of the program’s %s, without %s other copies and kernels",
+    /* Translators: the first two %s are durations, as in "20 µs of the program’s 3 s". The third is
+     * a number. */
+    return gx_text(ngettext("%s of the program’s %s; %s copy or kernel is outside this range",
+                            "%s of the program’s %s; %s copies or kernels are outside this range",
                             n_outside),
                    shown.text, whole.text, gx_format_count(n_outside).text);
+}
+
+/* Times that are far from the start would differ only in their last digits. The ticks then count
+ * from the left edge. */
+static void shorten_ticks(GxAxis *axis, double room)
+{
+    if (axis->low < RELATIVE_FACTOR * (axis->high - axis->low))
+        return;
+    GxAxis relative;
+    gx_axis_init_linear_time(&relative, axis->high - axis->low, room);
+    axis->n_ticks = 0;
+    for (const GxTick *tick = relative.ticks; tick < relative.ticks + relative.n_ticks; tick++)
+        if (axis->low + tick->value <= axis->high)
+            gx_axis_add_tick(axis, axis->low + tick->value,
+                             tick->value > 0 ? gx_text("+%s", tick->label.text)
+                                             : gx_axis_format_time(axis->low, 3));
 }
 
 static void draw_tooltip(const Chart *chart, GxCanvas *canvas, guint index)
@@ -218,6 +238,7 @@ static void draw(const GxFigure *figure, GxCanvas *canvas, GxRect area)
     GxZoom zoom = gx_zoom_normalise(canvas->zoom);
     gx_axis_init_linear_time(&axis, timeline->duration_ms, rect.width / (6 * em));
     gx_axis_zoom(&axis, zoom.left, zoom.right, rect.width / (6 * em));
+    shorten_ticks(&axis, rect.width / (6 * em));
     GxText title = describe_axis(timeline, (GxTimeRange){axis.low, axis.high});
     axis.title = title.text;
     GxPlot plot = {.rect = rect, .x = &axis, .overhang = 0.5 * em};
@@ -279,7 +300,8 @@ static void set_texts(GxFigure *figure, const GxTimeline *timeline)
         sentence[strlen(sentence) - 1] = '\0';
     g_autofree char *times = gx_timeline_describe_times(timeline);
     gx_figure_set_title(figure, sentence ? sentence : g_strdup(_("Timeline")));
-    gx_figure_set_subtitle(figure, times);
+    if (!summary.is_cut_off)
+        gx_figure_set_subtitle(figure, times);
     gint64 left_out = timeline->report->events_left_out;
     if (left_out > 0)
         gx_figure_add_note(figure, gx_text(ngettext("%s later event is left out.",

@@ -62,6 +62,9 @@ static GxText name_of(const GxExecReport *report, const GxExecEvent *event)
 
 GxText gx_timeline_event_label(const GxExecReport *report, const GxExecEvent *event)
 {
+    if (event->unfinished)
+        return gx_text("%s · %s", name_of(report, event).text,
+                       gx_timeline_event_duration(event).text);
     return event->kind == GX_EVENT_COPY ? gx_format_bytes((double)event->bytes)
                                         : name_of(report, event);
 }
@@ -128,6 +131,8 @@ GxText gx_timeline_event_place(const GxExecReport *report, const GxExecEvent *ev
 
 GxText gx_timeline_event_duration(const GxExecEvent *event)
 {
+    if (event->unfinished)
+        return gx_text("%s", C_("a kernel", "not finished"));
     GxText time = gx_format_duration(event->end_ms - event->start_ms);
     return event->estimated ? gx_text(_("%s (estimated)"), time.text) : time;
 }

@@ -73,8 +73,11 @@ static GxText describe_progress(const GxExecRequest *request)
     if (!request->kernel)
         return gx_text("%s", _("Running…"));
     GxText number = gx_format_count((double)request->launch);
-    if (isnan(request->share) || request->share >= 1)
+    if (isnan(request->share))
         return gx_text(_("Running, after launch %s"), number.text);
+    /* The share is that of the blocks that have started. */
+    if (request->share >= 1)
+        return gx_text(_("Launch %s: %s is running"), number.text, request->kernel);
     return gx_text(_("Launch %s: %d%% of %s"), number.text, (int)(100 * request->share),
                    request->kernel);
 }
@@ -88,7 +91,7 @@ GxText gx_program_run_describe(const GxProgramRun *self)
     if (self->was_stopped)
         return gx_text("%s", _("Stopped"));
     if (count > 0)
-        return gx_text(ngettext("Finished, with %u fault", "Finished, with %u faults", count),
+        return gx_text(ngettext("Finished, with %u finding", "Finished, with %u findings", count),
                        count);
     if (gx_diagnostics_first_error(report->messages))
         return gx_text("%s", _("Fix what is marked in red"));
@@ -105,10 +108,9 @@ char *gx_program_run_describe_ending(const GxProgramRun *self)
     guint count = report->findings->len;
     char *text = NULL;
     if (count > 0)
-        text =
-            g_strdup_printf(ngettext("%u fault was found, and is listed under the code.",
-                                     "%u faults were found, and are listed under the code.", count),
-                            count);
+        text = g_strdup_printf(ngettext("%u finding is listed under the code.",
+                                        "%u findings are listed under the code.", count),
+                               count);
     if (self->was_stopped) {
         gx_append_sentence(&text, _("You stopped the program."));
     } else if (report->exit_status < 0) {

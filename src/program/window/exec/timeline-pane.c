@@ -54,12 +54,12 @@ static guint find_launch(GxTimelinePane *self, guint call)
     return GX_NO_EVENT;
 }
 
-static char *describe_event(GxTimelinePane *self, const char *separator)
+static char *describe_event(GxTimelinePane *self)
 {
     const GxExecEvent *event = selected_event(self);
     const GxExecReport *report = self->timeline->report;
     GxText place = gx_timeline_event_place(report, event);
-    return g_strjoin(separator, gx_timeline_event_title(report, event).text,
+    return g_strjoin(" · ", gx_timeline_event_title(report, event).text,
                      gx_timeline_event_duration(event).text, *place.text ? place.text : NULL, NULL);
 }
 
@@ -67,7 +67,13 @@ char *gx_timeline_pane_describe_selection(GxTimelinePane *self)
 {
     if (!selected_event(self))
         return g_strdup("");
-    g_autofree char *event = describe_event(self, "\n"),
+    /* The Inspect page has its own estimate, for the launch alone and with the cost of launching.
+     */
+    const GxExecReport *report = self->timeline->report;
+    GxText place = gx_timeline_event_place(report, selected_event(self));
+    g_autofree char *event =
+                        g_strjoin("\n", gx_timeline_event_title(report, selected_event(self)).text,
+                                  *place.text ? place.text : NULL, NULL),
                     *arguments = gx_arguments_pane_summarise(self->arguments, "\n");
     return g_strjoin("\n\n", event, arguments, NULL);
 }
@@ -75,7 +81,7 @@ char *gx_timeline_pane_describe_selection(GxTimelinePane *self)
 static void show_selection(GxTimelinePane *self)
 {
     const GxExecEvent *event = selected_event(self);
-    g_autofree char *heading = event ? describe_event(self, " · ") : NULL;
+    g_autofree char *heading = event ? describe_event(self) : NULL;
     g_autofree char *details =
         self->launch > 0
             ? gx_arguments_pane_summarise(self->arguments, " · ")

@@ -9,6 +9,10 @@
 #include <glib/gi18n.h>
 
 #define MAX_MESSAGES 30
+/* The messages may take this share of the editor, or this height if that is more. */
+#define MESSAGES_SHARE 0.4
+#define MESSAGES_HEIGHT 130
+#define FIRST_WORDS_BYTES 16
 #define LINE_KEY "gx-line"
 
 struct _GxEditor {
@@ -132,14 +136,24 @@ static GtkWidget *label_at(GxEditor *self, guint index)
     return label;
 }
 
+/* A remark may begin with "On line 5", in any language. */
+static gboolean starts_with_its_line(const GxDiagnostic *message)
+{
+    gsize at = strcspn(message->text, "0123456789");
+    return !message->is_error && at > 0 && at < FIRST_WORDS_BYTES && message->text[at - 1] == ' ' &&
+           g_ascii_strtoll(message->text + at, NULL, 10) == message->line;
+}
+
 static void show_message(GxEditor *self, guint index, const GxDiagnostic *message)
 {
     const GxDocument *document = self->document;
     gboolean is_here =
         g_strcmp0(message->file, document->is_formula ? GX_FORMULA_FILE : document->name) == 0;
     g_autofree char *text =
-        is_here ? g_strdup_printf(_("Line %d: %s"), (int)message->line, message->text)
-                : gx_diagnostic_to_string(message);
+        !is_here ? gx_diagnostic_to_string(message)
+        : starts_with_its_line(message)
+            ? g_strdup(message->text)
+            : g_strdup_printf(_("Line %d: %s"), (int)message->line, message->text);
     GtkWidget *label = label_at(self, index), *icon = gtk_widget_get_prev_sibling(label),
               *box = gtk_widget_get_parent(label);
     const char *style = message->is_error ? "error" : message->file ? "warning" : "dim-label";
@@ -168,8 +182,14 @@ static void fit_messages(GxEditor *self)
     gtk_widget_measure(GTK_WIDGET(self->messages), GTK_ORIENTATION_VERTICAL,
                        MAX(gtk_widget_get_width(GTK_WIDGET(self)), least_width), NULL, &height,
                        NULL, NULL);
-    gtk_scrolled_window_set_min_content_height(
-        scroller, MIN(height, gtk_scrolled_window_get_max_content_height(scroller)));
+    int most =
+        MAX(MESSAGES_HEIGHT, (int)(MESSAGES_SHARE * gtk_widget_get_height(GTK_WIDGET(self))));
+    /* The least height may never be above the greatest. */
+    if (most != gtk_scrolled_window_get_max_content_height(scroller)) {
+        gtk_scrolled_window_set_min_content_height(scroller, 0);
+        gtk_scrolled_window_set_max_content_height(scroller, most);
+    }
+    gtk_scrolled_window_set_min_content_height(scroller, MIN(height, most));
 }
 
 static void show_messages(GxEditor *self, const GArray *messages, gboolean shows_all)

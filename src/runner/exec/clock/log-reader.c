@@ -163,7 +163,9 @@ void gx_log_reader_show_progress(const GxLogReader *self)
            blocks = __atomic_load_n(&self->log->blocks, __ATOMIC_RELAXED),
            done = __atomic_load_n(&self->log->blocks_done, __ATOMIC_RELAXED);
     g_autofree char *kernel = text_at(self, __atomic_load_n(&self->log->running, __ATOMIC_RELAXED));
+    double share = blocks > 0 ? CLAMP((double)done / (double)blocks, 0, 1) : 0;
     if (launches > 0)
-        gx_exec_session_set_progress(self->session, launches, kernel,
-                                     blocks > 0 ? CLAMP((double)done / (double)blocks, 0, 1) : NAN);
+        gx_exec_session_set_progress(
+            self->session, launches, kernel,
+            __atomic_load_n(&self->log->is_running, __ATOMIC_RELAXED) ? share : NAN);
 }

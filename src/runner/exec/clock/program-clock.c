@@ -146,6 +146,8 @@ typedef struct {
 static Demand kernel_demand(const GxProgramClock *self, const GxLogRecord *record)
 {
     double blocks = (double)record->grid[0] * record->grid[1] * record->grid[2];
+    if (record->flags & GX_WORK_IS_UNFINISHED)
+        return (Demand){.engine = ENGINE_NONE};
     return (Demand){.engine = ENGINE_SMS,
                     .ms = self->callbacks.time_kernel(
                         record, self->gpus[record->stream.device].is_warm, self->callbacks.data),
@@ -213,6 +215,7 @@ static GxExecEvent describe_work(GxProgramClock *self, const GxLogRecord *record
     event.bytes = demand.direction == GX_COPY_NONE ? 0 : (guint64)record->bytes;
     if (record->work == GX_WORK_KERNEL) {
         event.launch = ++self->launches;
+        event.unfinished = (record->flags & GX_WORK_IS_UNFINISHED) != 0;
         memcpy(event.grid, record->grid, sizeof event.grid);
         memcpy(event.block, record->block, sizeof event.block);
     }
@@ -237,7 +240,7 @@ static void add_work(GxProgramClock *self, const GxLogRecord *record)
 
     Demand demand = demand_of(self, record);
     GxExecEvent event = describe_work(self, record, demand);
-    demand.ms += rates->next_launch_us / 1000;
+    demand.ms += event.unfinished ? 0 : rates->next_launch_us / 1000;
     schedule(self, gpu, demand, ready_ms, &event);
     *queued_ms = event.end_ms;
     gpu->is_warm = event.kind == GX_EVENT_KERNEL;

@@ -27,8 +27,9 @@ struct GxLaunchCounter {
     GMutex mutex;
     GCond settled;
     gint64 started_us;
-    double spent_ms; /* in the snapshots */
-    guint n_counted;
+    double spent_ms;    /* in the snapshots */
+    guint n_counted[2]; /* the second is for GX_SNAPSHOT_NEW_DATA, so that the others keep their
+                           turn */
 };
 
 static GxEstimate *model(const GxLaunchCounter *self, const GxLaunchCounts *counts,
@@ -87,7 +88,7 @@ static gboolean is_worth_counting(const GxLaunchCounter *self, GxLaunchSample *s
            factor = sample->reason == GX_SNAPSHOT_NEW_KERNEL ? NEW_KERNEL_FACTOR : 1;
     return sample->reason != GX_SNAPSHOT_REPEAT && !g_cancellable_is_cancelled(self->cancellable) &&
            gx_launch_sample_has_snapshot(sample, FALSE) && !sample->first->no_counts &&
-           (self->n_counted < SURE_SAMPLES ||
+           (self->n_counted[sample->reason == GX_SNAPSHOT_NEW_DATA] < SURE_SAMPLES ||
             self->spent_ms + GX_MODULE_MS * gx_kernel_modules_count(self->modules) <
                 factor * (BUDGET_MS + BUDGET_SHARE * run_ms));
 }
@@ -111,7 +112,7 @@ static void settle(gpointer data, gpointer counter)
         if (!count_and_model(self, sample, &error) &&
             !g_cancellable_is_cancelled(self->cancellable))
             sample->no_counts = g_steal_pointer(&error);
-        self->n_counted++;
+        self->n_counted[sample->reason == GX_SNAPSHOT_NEW_DATA]++;
     }
     if (sample->counts && sample->first == sample)
         send_estimate(self, sample);
@@ -199,7 +200,8 @@ double gx_launch_counter_time(GxLaunchCounter *self, GxLaunchSample *sample,
     }
     /* Until the threads fill the card, more of them take little more time. */
     double counted_threads = gx_shape_volume(&counted->grid) * gx_shape_volume(&counted->block);
-    counted->first->is_scaled |= threads != counted_threads || counted != sample;
+    counted->first->is_scaled |= counted != sample || counted->is_used;
+    counted->is_used = TRUE;
     return counted->ms[is_warm] * fmax(threads, wave) / fmax(counted_threads, wave);
 }
 

@@ -38,7 +38,7 @@ static gboolean is_cancelled(Question *self)
 }
 
 /* Returns the launch's own sample if that has a snapshot. Otherwise it returns the latest earlier
- * one with the same configuration and integers, or else the latest of the same kernel. */
+ * one with the same configuration and arguments, or else the latest of the same kernel. */
 static GxLaunchSample *choose_sample(const GxKeptLaunches *kept, gint64 launch, GError **error)
 {
     if (!kept)
@@ -131,6 +131,16 @@ static void send_estimate(const Question *self, JsonObject *inspection, gint64 r
     reply(self, message);
 }
 
+/* The tracer does not check memory outside the allocations. The launch's real run has. */
+static void add_host_pointers(const Question *self, JsonObject *inspection)
+{
+    g_autoptr(GArray) findings = gx_findings_new();
+    gx_exec_session_copy_findings(self->session, GX_FINDING_HOST_POINTER, self->sample->file,
+                                  self->sample->line, findings);
+    gx_findings_read(findings, inspection);
+    gx_findings_write(findings, inspection);
+}
+
 static gboolean inspect(Question *self, GError **error)
 {
     GxTraceOptions options = {0};
@@ -143,6 +153,7 @@ static gboolean inspect(Question *self, GError **error)
     g_autoptr(GxMessage) answer = ask(self, question, FALSE, error);
     if (!answer)
         return FALSE;
+    add_host_pointers(self, answer->body);
     gx_json_set_string(answer->body, "type", "inspection");
     reply(self, answer);
     if (options.only_block || options.watches || is_cancelled(self))

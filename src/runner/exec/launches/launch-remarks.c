@@ -74,7 +74,8 @@ void gx_launch_remarks_send(GxExecSession *session, const GPtrArray *samples)
     list_kernels(session, rough,
                  _("These kernels were not counted, so their times are only rough figures from "
                    "their threads and arrays: %s."));
-    list_kernels(session, scaled,
-                 _("To save time, some launches of these kernels were not counted. Their times are "
-                   "scaled from launches with other grids or arguments: %s."));
+    list_kernels(
+        session, scaled,
+        _("To save time, only some launches of these kernels were examined. The others "
+          "take their times from the most similar of those, although their data may differ: %s."));
 }

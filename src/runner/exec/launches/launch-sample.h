@@ -27,6 +27,7 @@ struct GxLaunchSample {
     GxLaunchCounts *counts;       /* or NULL */
     GError *no_counts;            /* why the kernel cannot be counted; NULL if that was not tried */
     double ms[2];                 /* with a cold and with a warm L2 */
+    gboolean is_used;             /* a launch has been given its time */
     gboolean is_rough, is_scaled; /* in a first sample: such times were given for its kernel */
 
     /* These belong to launch-tracer.h. */

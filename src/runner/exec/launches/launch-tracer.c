@@ -25,7 +25,8 @@ struct GxLaunchTracer {
     GThreadPool *thread;
     gint64 started_us, ended_us; /* of the program; the latter is 0 while it runs */
     double spent_ms;             /* in the snapshots */
-    guint n_traced;
+    /* The second is for GX_SNAPSHOT_NEW_DATA, so that those do not take the others' turns. */
+    guint n_traced[2];
     /* Programs often time a kernel on arrays that they never fill. So a read of those that changes
      * the results is held here, and is a finding only if its launch is among the copied. */
     GArray *unwritten;
@@ -149,8 +150,9 @@ static gboolean is_worth_tracing(GxLaunchTracer *self, GxLaunchSample *sample)
     if (sample->reason == GX_SNAPSHOT_REPEAT || g_cancellable_is_cancelled(self->cancellable) ||
         !gx_launch_sample_has_snapshot(sample, FALSE) || sample->first->no_trace)
         return FALSE;
-    if (self->n_traced < SURE_SAMPLES && (gx_kernel_modules_has(self->modules, sample) ||
-                                          gx_kernel_modules_count(self->modules) < SURE_MODULES))
+    if (self->n_traced[sample->reason == GX_SNAPSHOT_NEW_DATA] < SURE_SAMPLES &&
+        (gx_kernel_modules_has(self->modules, sample) ||
+         gx_kernel_modules_count(self->modules) < SURE_MODULES))
         return TRUE;
     gint64 ended_us = __atomic_load_n(&self->ended_us, __ATOMIC_RELAXED);
     double run_ms =
@@ -169,7 +171,7 @@ static void settle(gpointer data, gpointer tracer)
         sample->is_traced = trace(self, sample, &error);
         if (error && !g_cancellable_is_cancelled(self->cancellable))
             sample->no_trace = g_steal_pointer(&error);
-        self->n_traced++;
+        self->n_traced[sample->reason == GX_SNAPSHOT_NEW_DATA]++;
     }
     gx_launch_sample_release(sample);
 }

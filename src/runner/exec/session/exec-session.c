@@ -166,6 +166,20 @@ gboolean gx_exec_session_has_findings(GxExecSession *session)
     return session->findings->len > 0;
 }
 
+void gx_exec_session_copy_findings(GxExecSession *session, GxFindingKind kind, const char *file,
+                                   gint64 line, GArray *findings)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->mutex);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(GxFinding));
+    GX_FOR_ALL (const GxFinding, finding, session->findings)
+        if (g_strcmp0(finding->kind, gx_finding_kind_name(kind)) == 0 && finding->line == line &&
+            g_strcmp0(finding->file, file) == 0)
+            g_array_append_val(chosen, *finding);
+    g_autoptr(JsonObject) object = json_object_new();
+    gx_findings_write(chosen, object);
+    gx_findings_read(findings, object);
+}
+
 void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
                             const char *format, ...)
 {

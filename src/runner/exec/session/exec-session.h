@@ -58,6 +58,10 @@ void gx_exec_session_add_findings(GxExecSession *session, JsonObject *object);
 /* Returns whether any finding has been added. */
 gboolean gx_exec_session_has_findings(GxExecSession *session);
 
+/* Appends to `findings` a copy of each finding of that kind at that line. */
+void gx_exec_session_copy_findings(GxExecSession *session, GxFindingKind kind, const char *file,
+                                   gint64 line, GArray *findings);
+
 /* Sends a remark, unless it has been sent before. `file` may be NULL. */
 void gx_exec_session_remark(GxExecSession *session, const char *file, gint64 line,
                             const char *format, ...) G_GNUC_PRINTF(4, 5);
