@@ -20,6 +20,7 @@ typedef struct {
 
 static int schedule_fd = -1, call_fd = -1;
 static int console_ms, watch_period_ms;
+static gint64 watching_ns; /* the processor time of the thread that watches */
 static Totals before;
 
 static int open_high(const char *path)
@@ -51,14 +52,21 @@ static gboolean read_numbers(int fd, gint64 numbers[2])
     return end != text;
 }
 
-static Totals read_totals(double now_ms)
+static gint64 read_ns(clockid_t id)
 {
     struct timespec used = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    clock_gettime(id, &used);
+    return used.tv_sec * (gint64)1000000000 + used.tv_nsec;
+}
+
+static Totals read_totals(double now_ms)
+{
+    gint64 used_ns =
+        read_ns(CLOCK_PROCESS_CPUTIME_ID) - __atomic_load_n(&watching_ns, __ATOMIC_RELAXED);
     gint64 ns[2] = {0}; /* on a core, and waiting for one */
     read_numbers(schedule_fd, ns);
     return (Totals){.real_ms = now_ms,
-                    .processor_ms = 1e3 * (double)used.tv_sec + (double)used.tv_nsec / 1e6,
+                    .processor_ms = (double)used_ns / 1e6,
                     .no_core_ms = (double)ns[1] / 1e6,
                     .console_ms = g_atomic_int_get(&console_ms)};
 }
@@ -91,6 +99,7 @@ void gx_host_delays_watch(int period_ms)
 {
     gint64 call[2] = {0}; /* that the main thread is blocked in, and its first argument */
     g_atomic_int_set(&watch_period_ms, period_ms);
+    __atomic_store_n(&watching_ns, read_ns(CLOCK_THREAD_CPUTIME_ID), __ATOMIC_RELAXED);
     if (!read_numbers(call_fd, call))
         return;
     gboolean reads = call[0] == SYS_read || call[0] == SYS_readv,

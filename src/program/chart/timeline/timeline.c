@@ -130,7 +130,7 @@ static GxTimeRange choose_work_range(const GxTimeline *self)
     for (guint i = 1; i < self->rows->len; i++)
         g_array_append_vals(work, ROW_AT(self, i)->spans->data, ROW_AT(self, i)->spans->len);
     sort_spans(work);
-    if (!work->data || work->len == 0)
+    if (!work->data || work->len == 0 || self->summary.running)
         return (GxTimeRange){0, self->duration_ms};
     Stretch stretch = {SPAN_AT(work, 0), SPAN_AT(work, work->len - 1)};
     for (int i = 0; i < MAX_PAUSES; i++)
