@@ -25,6 +25,8 @@ static const guint most_samples[GX_N_SNAPSHOT_REASONS] = {1, 24, 40, 12, 24};
 #define BUDGET_SHARE 0.05
 #define NEW_KERNEL_FACTOR 3
 #define NEW_DATA_FACTOR 0.5
+/* The arrays of all the snapshots that are taken only for their data may have this size. */
+#define NEW_DATA_BYTES (256 << 20)
 /* While a snapshot lives, the system copies each page that the program writes, at a page fault. */
 #define PAGE_FAULT_MS 0.001
 #define MEMORY_SHARE 0.2
@@ -46,7 +48,7 @@ static struct {
     GArray *processes;
     guint32 n_samples;
     gint64 started_us;
-    double spent_ms;
+    double spent_ms, new_data_bytes;
     gboolean keeps; /* the runner keeps snapshots, to be asked about later */
     /* The running launch, if it has a snapshot; and the page faults before it. */
     GxSnapshotLaunch launch;
@@ -131,6 +133,8 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
            allowed_ms = (BUDGET_MS + BUDGET_SHARE * run_ms) * factor;
     double copying_ms = PAGE_FAULT_MS * bytes / (double)sysconf(_SC_PAGESIZE);
     if (self.spent_ms + (is_new ? 0 : copying_ms) > allowed_ms)
+        return FALSE;
+    if (reason == GX_SNAPSHOT_NEW_DATA && self.new_data_bytes + bytes > NEW_DATA_BYTES)
         return FALSE;
     double held = count_held_bytes(),
            memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -243,6 +247,7 @@ guint32 gx_snapshot_before_launch(const GxSnapshotLaunch *launch, double *bytes)
         return like;
     announce(&padded, reason, like, has_snapshot);
     kernel->counts[reason]++;
+    self.new_data_bytes += reason == GX_SNAPSHOT_NEW_DATA ? *bytes : 0;
     guint32 sample = ++self.n_samples;
     self.launch = padded;
     self.running = has_snapshot ? sample : 0;
