@@ -136,6 +136,9 @@ static gboolean is_affordable(GxSnapshotReason reason, double bytes)
         return FALSE;
     if (reason == GX_SNAPSHOT_NEW_DATA && self.new_data_bytes + bytes > NEW_DATA_BYTES)
         return FALSE;
+    /* A loop often changes an argument, and copying large arrays takes longer than a launch. */
+    if (reason == GX_SNAPSHOT_NEW_ARGUMENTS && bytes > NEW_DATA_BYTES)
+        return FALSE;
     double held = count_held_bytes(),
            memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return self.processes->len < MAX_PROCESSES / (is_new ? 1 : 2) &&
