@@ -208,8 +208,11 @@ static void test_device_variants(gconstpointer data)
     for (guint rank = least_rank(operation); device && rank <= gx_operation_rank(operation);
          rank++) {
         Subject subject = {operation, rank, device};
-        assert_problems_right(&subject);
-        assert_launches_right(&subject);
+        /* Kernels are never sanitized, so a few sizes are enough for the code around them. */
+        if (!IS_SANITIZED) {
+            assert_problems_right(&subject);
+            assert_launches_right(&subject);
+        }
         assert_right_with(&subject, few_sizes, "memory", "pageable,mapped,managed");
     }
 }

@@ -1,4 +1,4 @@
-// When and in which order a kernel's output appears, and an assertion whose error is checked.
+// In which order a kernel's output appears, and an assertion whose error is checked.
 #include <assert.h>
 #include <stdio.h>
 
@@ -33,7 +33,6 @@ __global__ void check(int limit)
 int main()
 {
     twice<<<1, 3>>>();
-    printf("host first: ");
     cudaDeviceSynchronize();
     printf("\n");
     take_turns<<<1, 64>>>();

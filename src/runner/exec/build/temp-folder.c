@@ -24,9 +24,10 @@ static void list_files(const char *folder, GPtrArray *paths)
 GxTempFolder *gx_temp_folder_new(const char *resources, GError **error)
 {
     g_autoptr(GxTempFolder) folder = g_dir_make_tmp("gpu-explorer-XXXXXX", error);
+    if (!folder || !resources)
+        return g_steal_pointer(&folder);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    if (folder && resources)
-        list_files(resources, paths);
+    list_files(resources, paths);
     for (guint i = 0; i < paths->len; i++) {
         const char *resource = paths->pdata[i];
         g_autofree char *path = g_build_filename(folder, resource + strlen(resources), NULL),
