@@ -251,6 +251,20 @@ static void test_failed_allocation(void)
     assert_contains(output.err, "cudaMalloc() on line 1 found too little memory");
 }
 
+/* The program itself starts in the C locale, as it would by itself. */
+static void test_findings_are_translated(void)
+{
+    test_write_file(
+        "twice.cu",
+        "int main() { int *p; cudaMalloc(&p, 4); cudaFree(p); cudaFree(p); printf(\"%g\", 0.5); }");
+    test_use_locale("de_DE.UTF-8");
+    g_auto(TestOutput) output = test_cli("exec twice.cu --device emulator");
+    test_use_locale(NULL);
+    g_assert_cmpstr(output.out, ==, "0.5");
+    assert_contains(output.err, "freigegeben");
+    g_assert_null(strstr(output.err, "LC_"));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -268,5 +282,6 @@ int main(int argc, char **argv)
     g_test_add_func("/programs/nvcc-is-confined", test_nvcc_is_confined);
     g_test_add_func("/programs/missing-argument", test_missing_argument);
     g_test_add_func("/programs/failed-allocation", test_failed_allocation);
+    g_test_add_func("/programs/findings-are-translated", test_findings_are_translated);
     return test_run();
 }

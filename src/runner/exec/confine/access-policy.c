@@ -77,11 +77,13 @@ static int add_loaded_library(struct dl_phdr_info *library, size_t size, void *l
     return 0;
 }
 
-/* The folders that the dynamic loader searches count among the system's libraries. So does the
- * loader of programs, with its translations and its libraries, which are those of this process. */
+/* The folders that are searched for libraries and locales count among the system's libraries. So
+ * does the loader of programs, with its translations and its libraries, which are those of this
+ * process. */
 static void add_libraries(GPtrArray *list)
 {
     add_listed(list, g_getenv("LD_LIBRARY_PATH"), ":");
+    add_listed(list, g_getenv("LOCPATH"), ":");
     g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
     add_patterns(settings, (const char *[]){"/etc/ld.so.conf{,.d/*.conf}", NULL});
     GX_FOR_PTRS (const char, path, settings) {
