@@ -58,11 +58,11 @@ static void test_input_and_launch(void)
     wait_until(shows("ending", "The exit status is 0."));
     g_assert_true(holds("program-output", "numbers? 1000\n1 + ... + 1000 = 500500\n"));
     assert_contains(figure_of("timeline")->title, "% of the");
+    click("next-event");
+    wait_until(shows("selected-event", "cudaMallocManaged") && cursor_line_holds("Managed(&x"));
     g_autoptr(GdkPixbuf) picture = export_and_read("timeline.png");
     assert_contains(gdk_pixbuf_get_option(picture, "tEXt::Title"), "% of the");
 
-    click("next-event");
-    wait_until(shows("selected-event", "cudaMallocManaged") && cursor_line_holds("Managed(&x"));
     click("show-arrays");
     wait_until(shows("selected-event", "reduce<<<4, 256>>>") && cursor_line_holds("reduce<<<"));
     wait_until(shows("event-details", "n = 1") && figure_of("array"));

@@ -276,6 +276,7 @@ static void test_decimal_comma(gconstpointer locale)
         g_autofree char *command = copy_command();
         assert_contains(command, "--set to=2.5");
     }
+    type_into("size", "1000");
     type_into("set.to", "2,5");
     run_to_end();
     wait_until(shows_chart("to = 2.5"));
