@@ -109,7 +109,8 @@ void gx_call_log_pause(void)
         return;
     double now_ms = real_ms(), stretch_ms = now_ms - self.resumed_ms;
     GxHostDelays delays = gx_host_delays_end(now_ms, stretch_ms);
-    self.host_ms += stretch_ms - delays.no_core_ms - delays.console_ms;
+    /* The delays come from different clocks, and may add up to more than the stretch. */
+    self.host_ms += fmax(stretch_ms - delays.no_core_ms - delays.console_ms, 0);
     self.console_ms += delays.console_ms;
 }
 
